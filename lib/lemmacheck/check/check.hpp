@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include <lemmacheck/check/result.hpp>
+
+namespace lemmacheck {
+
+struct CheckOptions {
+  std::uint64_t seed = 1;
+  std::optional<std::int64_t> cases{};  ///< In place of the claim's own budget.
+  std::optional<double> seconds{};      ///< Stops the search early. Results then vary.
+  std::optional<Inputs> at{};           ///< Judges this case alone.
+  bool thorough = false;                ///< A report's long simulations.
+  bool stored_witness = true;           ///< If false, the search must refute an erratum itself.
+  bool search = true;
+  bool prove = true;
+};
+
+/// Runs one claim. What the claim throws becomes a verdict; a bad `at` throws `InputError`.
+Result check(const Claim& claim, const CheckOptions& options = {});
+
+}  // namespace lemmacheck

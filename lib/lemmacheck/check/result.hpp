@@ -1,0 +1,88 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <lemmacheck/claim/claim.hpp>
+
+namespace lemmacheck {
+
+enum class Verdict { proved, survived, refuted, contradicted, undecided, vacuous, error };
+
+/// One case, and the comparison in it that fails or comes closest to failing. Numbers are text:
+/// a fraction where they are exact and short, and otherwise a decimal.
+struct Case {
+  Inputs inputs{};
+  std::string left{};  ///< Empty, like the fields after it, where the claim threw.
+  std::string relation{};
+  std::string right{};
+  std::string slack{};  ///< The margin by which it holds; negative if it fails.
+  std::string file{};
+  int line = 0;
+  std::string code{};
+};
+
+/// The slack of a claim in one variable, for drawing. Each slack is a midpoint in `Real`.
+struct SlackCurve {
+  struct Point {
+    double x = 0;
+    double slack = 0;
+    bool fails = false;
+  };
+  std::string variable{};
+  std::vector<Point> points{};
+};
+
+/// What checking one claim showed. The same claim, seed and budget give the same result.
+struct Result {
+  static constexpr int current_format = 1;
+
+  std::string id{};
+  Kind kind = Kind::lemma;
+  Verdict verdict = Verdict::error;
+  About about{};  ///< `repair` is filled in where ID.repaired exists.
+  std::string file{};
+  int line = 0;
+  std::string listing{};  ///< A claim file's text.
+  std::string path{};     ///< A claim file's path as typed, which a report must not show.
+
+  std::string version{};
+  std::uint64_t seed = 1;
+  std::string budget{};  ///< "default", "thorough", "--cases 500", ...
+
+  std::int64_t cases = 0;      ///< Tried, in either scalar.
+  std::int64_t accepted = 0;   ///< Of those, met the assumptions.
+  std::int64_t certified = 0;  ///< Decided in `Real`, ties included.
+  std::int64_t ties = 0;
+  std::string tie_width{};  ///< The widest enclosure of a tie's slack.
+  int digits = 0;           ///< The highest precision used.
+
+  std::vector<std::string> domain{};  ///< Always there when proved.
+  std::string proof{};                ///< How it was proved.
+  /// The case behind `refuted`, and behind `undecided` or `error` where there is one.
+  std::optional<Case> witness{};
+  std::optional<Case> tightest{};
+  std::string message{};  ///< Why it is undecided, vacuous, contradicted or an error.
+  std::vector<std::string> notes{};
+  std::optional<SlackCurve> slack_curve{};
+  std::optional<Evidence> evidence{};
+};
+
+std::string_view name_of(Verdict verdict);
+std::string_view name_of(Kind kind);
+std::string_view version();
+
+/// 0 if the claim got the verdict it should; 1 if it failed unexpectedly, or is an erratum and did
+/// not; 3 if it is undecided, vacuous or an error.
+int exit_status(const Result& result);
+
+/// The shell command that repeats the witness or, without one, the run. Unless `with_path`, a
+/// claim file is named without its folder.
+std::string replay_command(const Result& result, bool with_path = true);
+
+/// One line of JSON, and back. Reading throws `InputError` on damage or a later format.
+std::string to_json(const Result& result);
+Result result_from_json(std::string_view json);
+
+}  // namespace lemmacheck

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <lemmacheck/claim/evidence.hpp>
+#include <lemmacheck/claim/trial.hpp>
+
+namespace lemmacheck {
+
+enum class Kind { lemma, bound, erratum, remark };
+
+/// Where a claim is printed.
+struct Source {
+  Source(const char* title = "") : text(title) {}
+  Source(std::string title, std::string proof, int position)
+      : text(std::move(title)), part(std::move(proof)), step(position) {}
+
+  std::string text;  ///< The work's public title.
+  std::string part;  ///< The proof or section; a report shows its claims as one chain.
+  int step = 0;      ///< Orders the claims, and so the parts, of one text.
+};
+
+/// What a reader is told about a claim. In the prose fields, $...$ encloses LaTeX.
+struct About {
+  Source source{};
+  std::string statement{};  ///< LaTeX, without dollars.
+  std::string title{};      ///< A few plain words.
+  std::string hypotheses{};
+  /// Why an erratum fails, why a remark is not checked, or which finite form is checked.
+  std::string note{};
+  std::vector<std::string> rests_on{};  ///< Ids of the earlier steps that this one uses.
+  bool theorem = false;                 ///< A result of the text, not a step toward one.
+  std::string witness{};                ///< An erratum's, as `--at` takes it.
+  std::string repair{};                 ///< An erratum's, if it is not ID.repaired.
+  /// Fewer than the defaults, for a costly claim. The result says so.
+  std::int64_t cases = 0;
+  std::int64_t certified = 0;
+};
+
+/// That a claim holds on the whole of its domain.
+struct Proof {
+  std::string method;
+};
+
+struct Claim {
+  std::string id{};
+  Kind kind = Kind::lemma;
+  About about{};
+  std::string file{};
+  int line = 0;
+
+  /// The body. A remark has none, nor does an erratum that only simulation can show.
+  std::function<void(Trial<double>&)> in_double{};
+  std::function<void(Trial<Real>&)> in_real{};
+  /// A bound's long runs.
+  std::function<Evidence(const Effort&)> measure{};
+
+  // A claim file has these too.
+  std::string listing{};              ///< Its text.
+  std::vector<std::string> domain{};  ///< Its `for` and `assume` statements.
+  std::string path{};                 ///< As the user typed it; empty if it is built in.
+  /// Tries for a proof within that much work (see `work_done`).
+  std::function<std::optional<Proof>(std::uint64_t work)> prove{};
+};
+
+/// Adds a claim to the program. `make` runs when the claims are first asked for.
+struct Registration {
+  explicit Registration(Claim (*make)());
+};
+
+/// The program's claims in the order of their texts. Throws `InputError` on a repeated id, or one
+/// with anything but letters, digits, '.', '-' and '_'.
+const std::vector<Claim>& registered_claims();
+const Claim* find_claim(std::string_view id);
+
+}  // namespace lemmacheck

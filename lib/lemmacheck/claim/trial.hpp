@@ -1,0 +1,124 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <lemmacheck/claim/domains.hpp>
+#include <lemmacheck/claim/inputs.hpp>
+
+namespace lemmacheck {
+
+enum class Relation { less, less_equal, equal, greater_equal, greater };
+
+std::string_view symbol(Relation relation);
+
+/// Where a claim or an assumption is written. It must outlive every trial.
+struct Site {
+  std::string_view file;
+  int line = 0;
+  std::string_view text;
+};
+
+namespace detail {
+
+/// One relation between two numbers, with both sides kept.
+template <ClaimScalar T>
+struct Comparison {
+  T left;
+  Relation relation;
+  T right;
+  const Site* site;
+  int link;  ///< Its position in a chain such as a <= b <= c, from 0.
+};
+
+/// The inputs being replayed do not fit the claim.
+struct MissingInput : InputError {
+  using InputError::InputError;
+};
+struct OutsideDomain : InputError {
+  using InputError::InputError;
+};
+
+/// All that one run of a claim's body said.
+template <ClaimScalar T>
+struct Transcript {
+  std::vector<Comparison<T>> assumptions;
+  std::vector<Comparison<T>> claims;
+  bool rejected = false;  ///< The last assumption failed.
+
+  // Kept in `Real` only.
+  Inputs inputs;
+  std::vector<std::string> domains;  ///< Beside `inputs`, if `describe` is set.
+  bool describe = false;
+  bool enumerable = true;  ///< Every domain so far was a `DirectDomain`.
+};
+
+const Input& find_input(const Inputs& inputs, std::string_view name, int axes);
+[[noreturn]] void throw_outside(const Input& input, const std::string& domain);
+Input to_input(std::string_view name, const Real& x);
+Input to_input(std::string_view name, const Vector<Real>& x);
+Input to_input(std::string_view name, const Matrix<Real>& x);
+
+}  // namespace detail
+
+/// One run of a claim's body, which knows it as `given`.
+template <ClaimScalar T>
+class Trial {
+ public:
+  Trial(detail::Transcript<T>& transcript, Choices<T>& choices)
+      : transcript_(transcript), choices_(&choices) {}
+  Trial(detail::Transcript<T>& transcript, const Inputs& replayed)
+      : transcript_(transcript), replayed_(&replayed) {}
+
+  /// The input `name`: an `Index`, a T, a `Vector<T>` or a `Matrix<T>`, as the domain has it.
+  template <Domain<T> D>
+  auto operator()(std::string_view name, const D& domain) {
+    using Point = std::remove_cvref_t<decltype(domain.draw(*choices_))>;
+    if constexpr (std::same_as<T, double>) {
+      return domain.draw(*choices_);
+    } else {
+      Point point = replayed_ ? replay<Point>(name, domain) : domain.draw(*choices_);
+      record(detail::to_input(name, point), std::derived_from<D, detail::DirectDomain>);
+      if (!domain.contains(point))
+        detail::throw_outside(transcript_.inputs.back(), domain.describe());
+      if (transcript_.describe) transcript_.domains.push_back(domain.describe());
+      return point;
+    }
+  }
+
+  /// Records an assumption. If it returns false the body must return.
+  bool assume(const T& left, Relation relation, const T& right, const Site& site, int link = 0);
+  void claim(const T& left, Relation relation, const T& right, const Site& site, int link = 0);
+
+ private:
+  template <class Point, Domain<T> D>
+  Point replay(std::string_view name, const D& domain) const {
+    if constexpr (std::same_as<Point, Matrix<Real>>) {
+      return detail::find_input(*replayed_, name, 2).entries;
+    } else if constexpr (std::same_as<Point, Vector<Real>>) {
+      return detail::find_input(*replayed_, name, 1).entries.col(0);
+    } else {
+      const Input& input = detail::find_input(*replayed_, name, 0);
+      if constexpr (std::same_as<Point, Real>) {
+        return input.entries(0, 0);
+      } else {
+        if (!input.entries(0, 0).is_integer() || abs(input.entries(0, 0)) > (Index{1} << 62)) {
+          detail::throw_outside(input, domain.describe());
+        }
+        return static_cast<Point>(input.entries(0, 0).to_integer());
+      }
+    }
+  }
+
+  void record(Input input, bool enumerable);
+
+  detail::Transcript<T>& transcript_;
+  Choices<T>* choices_ = nullptr;
+  const Inputs* replayed_ = nullptr;
+};
+
+extern template class Trial<double>;
+extern template class Trial<Real>;
+
+}  // namespace lemmacheck

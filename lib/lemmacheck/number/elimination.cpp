@@ -1,0 +1,8 @@
+#include <lemmacheck/number/elimination.hpp>
+
+namespace lemmacheck {
+
+LEMMACHECK_ELIMINATION(, double)
+LEMMACHECK_ELIMINATION(, Real)
+
+}  // namespace lemmacheck

@@ -1,0 +1,33 @@
+#include <lemmacheck/number/precision.hpp>
+
+#include <fmt/core.h>
+
+#include <lemmacheck/number/errors.hpp>
+
+namespace lemmacheck {
+namespace {
+
+constexpr int most_digits = 100'000;
+thread_local int current_digits = Precision::default_digits;
+thread_local std::uint64_t work = 0;
+
+}  // namespace
+
+Precision::Precision(int digits) : previous_(current_digits) {
+  if (digits < 1 || digits > most_digits) {
+    throw InputError(fmt::format("precision must be 1 to {} digits, not {}", most_digits, digits));
+  }
+  current_digits = digits;
+}
+
+Precision::~Precision() { current_digits = previous_; }
+
+int Precision::digits() { return current_digits; }
+
+long Precision::bits() { return current_digits * 3322L / 1000 + 8; }
+
+std::uint64_t work_done() { return work; }
+
+void charge_work(std::uint64_t nanoseconds) { work += nanoseconds; }
+
+}  // namespace lemmacheck
