@@ -2,6 +2,8 @@
 
 // Between weights, their logarithms and distributions.
 
+#include <span>
+
 #include <lemmacheck/convex/detail/validate.hpp>
 
 namespace lemmacheck {
@@ -13,6 +15,18 @@ T inner(const Vector<T>& a, const Vector<T>& b) {
   T sum(0);
   for (Index i = 0; i < a.size(); ++i) sum += a(i) * b(i);
   return sum;
+}
+
+template <Field T>
+Vector<T> copy_of(std::span<const T> entries) {
+  Vector<T> x(std::ssize(entries));
+  std::ranges::copy(entries, x.data());
+  return x;
+}
+
+template <Field T>
+std::span<const T> entries_of(const Vector<T>& x) {
+  return {x.data(), static_cast<std::size_t>(x.size())};
 }
 
 /// The entries of M, row by row.

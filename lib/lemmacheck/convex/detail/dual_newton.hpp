@@ -70,15 +70,32 @@ class DualNewton {
   }
 
   DualPoint<T> solve(const Vector<T>& log_weights) const {
-    DualPoint<T> at = point_at(log_weights, first_guess(log_weights));
-    const Index most_steps = 300 + 30 * constraints_.count();
+    DualPoint<T> at = descend(log_weights, first_guess(log_weights));
+    if constexpr (std::floating_point<T>) {
+      if (!solved(at)) return annealed(log_weights);
+    }
+    return at;
+  }
+
+ private:
+  DualPoint<T> descend(const Vector<T>& log_weights, const Vector<T>& guess) const {
+    DualPoint<T> at = point_at(log_weights, guess);
+    const Index most_steps = 200 + 20 * constraints_.count();
     for (Index step = 0; step < most_steps && !solved(at); ++step) {
       at = search_line(at, newton_direction(at));
     }
     return at;
   }
 
- private:
+  /// With enormous log-weights the dual is nearly piecewise linear, and Newton's method zigzags.
+  /// Its solution is then nearly proportional to them, so a milder problem gives a good start.
+  DualPoint<T> annealed(const Vector<T>& log_weights) const {
+    const bool mild = std::ranges::all_of(entries_of(log_weights),
+                                          [](const T& x) { return !is_finite(x) || abs(x) < 64; });
+    if (mild) return descend(log_weights, first_guess(log_weights));
+    return descend(log_weights, scaled(annealed(scaled(log_weights, T(0.25))).multipliers, T(4)));
+  }
+
   /// The answer at half the precision, from which one or two steps finish.
   Vector<T> first_guess(const Vector<T>& log_weights) const {
     Vector<T> guess = Vector<T>::Constant(constraints_.count(), T(0));
