@@ -1,0 +1,126 @@
+#pragma once
+
+// Evaluates the expressions of a claim file for one case.
+
+#include <map>
+
+#include <lemmacheck/claim/detail/operations.hpp>
+
+namespace lemmacheck::detail {
+
+/// A matrix row by row, a vector as one column, or a number as one entry.
+template <ClaimScalar T>
+struct Entrywise {
+  Index rows = 0;
+  Index columns = 0;
+  std::vector<T> entries;
+
+  Index size() const { return rows * columns; }
+  T& operator()(Index i, Index j) { return entries[i * columns + j]; }
+  const T& operator()(Index i, Index j) const { return entries[i * columns + j]; }
+};
+
+/// The operands of an entrywise operation, where a number stands for every entry.
+template <ClaimScalar T>
+struct Paired {
+  const Entrywise<T>& shape;
+  const T* left_entries;
+  const T* right_entries;
+  Index left_step;
+  Index right_step;
+
+  const T& left(Index i) const { return left_entries[i * left_step]; }
+  const T& right(Index i) const { return right_entries[i * right_step]; }
+};
+
+/// The partial results of a sum or product whose term depends on its index alone.
+template <ClaimScalar T>
+struct Prefixes {
+  static constexpr Index stride = 16;
+  std::vector<T> checkpoints;  ///< Of 1, 1 + stride, 1 + 2 stride, ... terms.
+  Index latest_count = 0;
+  T latest{};
+};
+
+/// What a thread keeps from case to case, so that a case allocates nothing.
+template <ClaimScalar T>
+struct Workspace {
+  std::uint64_t serial = 0;
+  std::vector<T> numbers;                                  ///< By variable.
+  std::vector<Entrywise<T>> arrays;                        ///< By variable.
+  std::vector<Entrywise<T>> results;                       ///< By node.
+  std::map<std::pair<NodeId, int>, Prefixes<T>> prefixes;  ///< By node and precision.
+};
+
+/// A thread has one at a time for each scalar.
+template <ClaimScalar T>
+class Evaluator {
+ public:
+  static constexpr Index most_entries = 100'000;
+  static constexpr Index most_terms = 2'000'000;
+  static constexpr Index most_steps = 100'000'000;
+  static constexpr std::uint64_t most_work = 10'000'000'000;
+  static constexpr Index largest_integer = 1'000'000'000'000'000;
+
+  explicit Evaluator(const Script& script);
+  Evaluator(const Evaluator&) = delete;
+  Evaluator& operator=(const Evaluator&) = delete;
+  ~Evaluator() { charge_work(static_cast<std::uint64_t>(steps_) * work_of_a_step); }
+
+  /// Of a node without axes.
+  T number(NodeId id);
+  Index integer(NodeId id);
+  /// Of any node; valid until that node is evaluated again.
+  const Entrywise<T>& array(NodeId id);
+  Paired<T> pair(NodeId left, NodeId right, std::string_view place);
+  /// The rows and columns that `sizes` give.
+  std::pair<Index, Index> shape(const std::vector<NodeId>& sizes, std::string_view place);
+
+  T& number_of(int variable) { return space_.numbers[variable]; }
+  Entrywise<T>& array_of(int variable) { return space_.arrays[variable]; }
+  void count_steps(Index steps, std::string_view place);
+
+ private:
+  static constexpr std::uint64_t work_of_a_step = std::same_as<T, double> ? 3 : 20;
+
+  struct Span {
+    Index first;
+    Index count;
+  };
+
+  Span span(const Node& range);
+  T term(const Node& range, Index index);
+  T fold(NodeId id);
+  T fold_from_prefixes(NodeId id, Span span);
+  Index position(NodeId index, Index size);
+
+  T summary(const Node& node);
+  T norm(const Node& node);
+  T kl(const Node& node);
+  void entrywise(const Node& node, Entrywise<T>& out);
+  void rearrange(const Node& node, Entrywise<T>& out);
+  void multiply(const Node& node, Entrywise<T>& out);
+  void invert(const Node& node, Entrywise<T>& out);
+  void stack(const Node& node, Entrywise<T>& out);
+  void fold_arrays(const Node& node, Entrywise<T>& out);
+
+  const Entrywise<T>& square_operand(const Node& node);
+  Matrix<T> matrix_to_eliminate(const Node& node);
+  void resize(Entrywise<T>& out, Index rows, Index columns, const Node& node);
+  void require_entries(Index rows, Index columns, std::string_view place) const;
+  void require_alike(const Entrywise<T>& a, const Entrywise<T>& b, int axes,
+                     std::string_view place) const;
+  [[noreturn]] void misfit(std::string_view place, const std::string& message,
+                           std::string_view fix = {}) const;
+
+  const Script& script_;
+  Workspace<T>& space_;
+  std::uint64_t start_ = work_done();
+  Index steps_ = 0;
+  Index terms_ = 0;
+};
+
+extern template class Evaluator<double>;
+extern template class Evaluator<Real>;
+
+}  // namespace lemmacheck::detail
