@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include <lemmacheck/table/detail/cell.hpp>
+#include <lemmacheck/table/detail/records.hpp>
+
+namespace lemmacheck::detail {
+namespace {
+
+constexpr std::size_t longest_cell = 65'536;
+constexpr std::size_t most_columns = 1'000'000;
+
+bool is_number(const std::string& cell) { return number_in<double>(cell).has_value(); }
+
+/// Rows that speak for the separator. One number is no sign of a semicolon or a tab: "0,5" alone
+/// is two columns.
+int votes_for(char separator, std::string_view start) {
+  int votes = 0;
+  Records records(separator, [&](Index, Cells cells) {
+    const auto filled = std::ssize(cells) - std::ranges::count(cells, "");
+    const auto numbers = std::ranges::count_if(cells, is_number);
+    votes += separator == ',' ? numbers == filled : filled > 1 && numbers > 0;
+  });
+  try {
+    records.feed(start);
+    records.feed("\n");
+  } catch (const InputError&) {  // Reading the table will name the fault, if it is one.
+  }
+  return votes;
+}
+
+}  // namespace
+
+InputError table_error(Index row, Index column, std::string_view cause) {
+  return InputError(fmt::format("row {}, column {}: {}", row, column, cause));
+}
+
+Records::Records(char separator, Visit visit) : visit_(std::move(visit)) {
+  // Not strict: a title may have quotes in it.
+  csv_init(&parser_, CSV_REPALL_NL);
+  csv_set_delim(&parser_, separator);
+}
+
+Records::~Records() { csv_free(&parser_); }
+
+void Records::feed(std::string_view text) {
+  const std::size_t read = csv_parse(&parser_, text.data(), text.size(), on_cell, on_row, this);
+  if (fault_) std::rethrow_exception(fault_);
+  if (read != text.size()) throw std::bad_alloc();
+  const auto column = static_cast<Index>(count_) + 1;
+  if (csv_get_buffer_size(&parser_) > longest_cell) {
+    throw table_error(row_, column,
+                      fmt::format("the cell is over {} bytes long; is a quote left open, or are "
+                                  "the columns not separated by commas, semicolons or tabs?",
+                                  longest_cell));
+  }
+  if (count_ > most_columns) throw table_error(row_, column, "there are too many columns");
+}
+
+void Records::finish() {
+  csv_set_opts(&parser_, CSV_STRICT | CSV_STRICT_FINI);
+  if (csv_fini(&parser_, on_cell, on_row, this) != 0) throw open_quote();
+  if (fault_) std::rethrow_exception(fault_);
+}
+
+InputError Records::open_quote() const {
+  return table_error(row_, static_cast<Index>(count_) + 1, "a quote is opened and not closed");
+}
+
+void Records::on_cell(void* text, std::size_t size, void* records) noexcept {
+  Records& self = *static_cast<Records*>(records);
+  if (self.count_ == self.cells_.size()) self.cells_.emplace_back();
+  self.cells_[self.count_++].assign(trimmed({static_cast<const char*>(text), size}));
+}
+
+void Records::on_row(int ending, void* records) noexcept {
+  Records& self = *static_cast<Records*>(records);
+  const bool second_half = ending == '\n' && self.last_ending_ == '\r' && self.count_ == 0;
+  self.last_ending_ = ending;
+  if (second_half) return;
+  while (self.count_ > 0 && self.cells_[self.count_ - 1].empty()) --self.count_;
+  try {
+    if (self.count_ > 0 && !self.fault_) self.visit_(self.row_, {self.cells_.data(), self.count_});
+  } catch (...) {
+    self.fault_ = std::current_exception();
+  }
+  self.count_ = 0;
+  ++self.row_;
+}
+
+char separator_of(std::string_view start) {
+  return std::ranges::max({',', ';', '\t'}, {}, [&](char c) { return votes_for(c, start); });
+}
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,246 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include <reports/detail/charts.hpp>
+#include <reports/detail/escape.hpp>
+
+namespace lemmacheck::reports::detail {
+namespace {
+
+using Style = Series::Style;
+using Quantity = double Measurement::*;
+using Abscissa = std::int64_t Measurement::*;
+
+constexpr std::size_t most_lines = 6;
+
+/// Measurements that differ only in `along`, in its order.
+std::vector<Run> grouped(const Evidence& evidence, Abscissa along, Abscissa fixed) {
+  std::map<std::tuple<bool, std::string, std::string, std::int64_t>, Run> groups;
+  for (const Measurement& m : evidence.measurements) {
+    groups[{m.control, m.learner, m.instance, m.*fixed}].push_back(m);
+  }
+  std::vector<Run> runs;
+  for (auto& [key, run] : groups) {
+    std::ranges::stable_sort(run, {}, along);
+    runs.push_back(std::move(run));
+  }
+  std::ranges::stable_sort(runs, std::greater{}, [](const Run& run) {
+    const double ratio = run.back().regret / run.back().bound;
+    return std::tuple(!run.back().control, run.size() > 1, std::isnan(ratio) ? 0 : ratio);
+  });
+  return runs;
+}
+
+Series regret_series(const Run& run, std::string label, Style style, Abscissa x,
+                     Quantity unit = nullptr) {
+  Series series{std::move(label), style};
+  for (const Measurement& m : run) {
+    const double scale = unit ? m.*unit : 1;
+    if (scale <= 0) continue;
+    series.points.push_back({static_cast<double>(m.*x), m.regret / scale});
+    if (m.runs == 0 || (unit && style != Style::measured)) continue;
+    series.points.back().low = m.low / scale;
+    series.points.back().high = m.high / scale;
+  }
+  return series;
+}
+
+Figure regret_against(const Run& run, Abscissa x) {
+  Figure figure{.y = {"regret", true}};
+  figure.series = {regret_series(run, run[0].learner, Style::measured, x),
+                   {"bound", Style::bound},
+                   {"trivial bound", Style::trivial}};
+  for (const Measurement& m : run) {
+    figure.series[1].points.push_back({static_cast<double>(m.*x), m.bound});
+    figure.series[2].points.push_back({static_cast<double>(m.*x), m.trivial});
+  }
+  return figure;
+}
+
+std::string band_remark(const Run& run) {
+  return std::ranges::any_of(run, [](const Measurement& m) { return m.runs > 0; })
+             ? " The band or bar holds the confidence limits."
+             : " The regret is computed, not sampled.";
+}
+
+bool same_game(const Run& a, const Run& b) {
+  return a[0].instance == b[0].instance && a[0].dimension == b[0].dimension;
+}
+
+Figure horizon_figure(const Run& run, const std::vector<Run>& all) {
+  Figure figure = regret_against(run, &Measurement::horizon);
+  figure.x = {"horizon", true};
+  figure.caption = fmt::format("Regret against the horizon: {}, dimension {}.{}", run[0].instance,
+                               run[0].dimension, band_remark(run));
+  for (const Run& other : all) {
+    if (!other[0].control || &other == &run || !same_game(run, other)) continue;
+    figure.series.insert(figure.series.begin() + 1,
+                         regret_series(other, other[0].learner + " (control)", Style::comparison,
+                                       &Measurement::horizon));
+  }
+  return figure;
+}
+
+void mark_worst(Figure& figure, const Measurement& worst, Quantity unit) {
+  figure.series.push_back(regret_series({worst}, "worst adversary found", Style::singled_out,
+                                        &Measurement::horizon, unit));
+  for (auto& point : figure.series.back().points) point.low = point.high = 0;
+}
+
+Figure ratio_figure(const std::vector<Run>& runs, Quantity unit, const std::string& name) {
+  Figure figure{.name = name + "-ratio", .x = {"horizon", true}, .y = {"regret / " + name}};
+  for (const Run& run : runs) {
+    if (figure.series.size() == most_lines) break;
+    const Measurement& m = run[0];
+    figure.series.push_back(regret_series(
+        run,
+        fmt::format("{}, dimension {}{}", shortened(m.instance, 32), m.dimension,
+                    m.control ? " (control)" : ""),
+        figure.series.empty() ? Style::measured : Style::comparison, &Measurement::horizon, unit));
+    // A wide band would flatten the lines, and the first figure has it.
+    for (auto& point : figure.series.back().points) point.low = point.high = 0;
+  }
+  return figure;
+}
+
+Series level(const Figure& figure, std::string label, double y, Style style) {
+  std::vector<double> xs;
+  for (const Series& series : figure.series) {
+    for (const auto& point : series.points) xs.push_back(point.x);
+  }
+  if (xs.empty()) return {};
+  return {std::move(label), style, {{std::ranges::min(xs), y}, {std::ranges::max(xs), y}}};
+}
+
+Figure bound_ratio_figure(const Evidence& evidence, const std::vector<Run>& runs) {
+  Figure figure = ratio_figure(runs, &Measurement::bound, "bound");
+  figure.caption = "Mean regret over the bound, which holds below the dashed line.";
+  if (runs.size() > most_lines) {
+    figure.caption += fmt::format(" Shown: {} of {} series.", most_lines, runs.size());
+  }
+  if (evidence.worst) mark_worst(figure, *evidence.worst, &Measurement::bound);
+  figure.series.push_back(level(figure, "bound", 1, Style::bound));
+  return figure;
+}
+
+std::optional<Figure> dimension_figure(const Evidence& evidence) {
+  const auto runs = grouped(evidence, &Measurement::dimension, &Measurement::horizon);
+  const Run& run = *std::ranges::max_element(
+      runs, {}, [](const Run& r) { return std::tuple(r[0].control ? 0 : r.size(), r[0].horizon); });
+  if (run.front().dimension == run.back().dimension) return std::nullopt;
+  Figure figure = regret_against(run, &Measurement::dimension);
+  figure.name = "dimension";
+  figure.x = {"dimension", true};
+  figure.caption = fmt::format("Growth in dimension: {}, horizon {}.{}", run[0].instance,
+                               run[0].horizon, band_remark(run));
+  return figure;
+}
+
+std::vector<Figure> evidence_figures(const Evidence& evidence) {
+  const std::vector<Run> runs = runs_of(evidence);
+  if (runs.empty()) return {};
+  std::vector<Figure> figures{horizon_figure(runs[0], runs)};
+  figures[0].name = "regret";
+  if (const auto& worst = evidence.worst) {
+    mark_worst(figures[0], *worst, nullptr);
+    if (worst->dimension != runs[0][0].dimension) {
+      figures[0].caption += fmt::format(
+          " The worst adversary has dimension {}, and so a bound of "
+          "its own.",
+          worst->dimension);
+    }
+  }
+  for (const Run& run : runs) {
+    const auto controls = [&](const Run& other) {
+      return other[0].control && same_game(run, other);
+    };
+    if (&run == runs.data() || run[0].control || std::ranges::none_of(runs, controls)) continue;
+    figures.push_back(horizon_figure(run, runs));
+    figures.back().name = fmt::format("regret{}", figures.size());
+  }
+  figures.push_back(bound_ratio_figure(evidence, runs));
+  if (runs[0].back().rate > 0) {
+    figures.push_back(ratio_figure(runs, &Measurement::rate, "rate"));
+    figures.back().caption =
+        "Mean regret over the stated rate. A constant in the bound must lie above every line.";
+  }
+  if (auto figure = dimension_figure(evidence)) figures.push_back(std::move(*figure));
+  return figures;
+}
+
+/// Where the slack grows by orders of magnitude, the whole of it would flatten the part near zero.
+double slack_ceiling(const SlackCurve& curve) {
+  std::vector<double> sizes;
+  for (const auto& point : curve.points) {
+    if (std::isfinite(point.slack)) sizes.push_back(std::abs(point.slack));
+  }
+  std::ranges::sort(sizes);
+  const double typical = sizes.empty() ? 0 : sizes[sizes.size() / 2];
+  return typical > 0 ? 100 * typical : INFINITY;
+}
+
+Figure slack_figure(SlackCurve curve) {
+  std::erase_if(curve.points, [](const auto& point) { return !std::isfinite(point.x); });
+  std::ranges::stable_sort(curve.points, {}, &SlackCurve::Point::x);
+  Figure figure{.name = "slack", .x = {curve.variable}, .y = {"slack"}};
+  figure.series = {{"slack", Style::curve}};
+  const double ceiling = slack_ceiling(curve);
+  bool was_failing = false;
+  bool cut = false;
+  for (const auto& [x, slack, fails] : curve.points) {
+    if (std::abs(slack) <= ceiling) figure.series[0].points.push_back({x, slack});
+    cut = cut || std::abs(slack) > ceiling;
+    if (fails && !was_failing) figure.failing.push_back({x, x});
+    if (fails) figure.failing.back().to = x;
+    was_failing = fails;
+  }
+  figure.series.push_back(level(figure, "equality", 0, Style::trivial));
+  if (cut && !curve.points.empty()) {
+    figure.series[1].points = {{curve.points.front().x, 0}, {curve.points.back().x, 0}};
+  }
+  figure.x.logarithmic = !curve.points.empty() && curve.points[0].x > 0 &&
+                         curve.points[curve.points.size() / 2].x < curve.points.back().x / 20;
+  figure.caption = fmt::format(
+      "The margin by which the claim holds, against {}. {}{}", curve.variable,
+      figure.failing.empty() ? "It fails at none of the points drawn." : "It fails where shaded.",
+      cut ? " The largest values are off the scale." : "");
+  return figure;
+}
+
+}  // namespace
+
+std::vector<Run> runs_of(const Evidence& evidence) {
+  return grouped(evidence, &Measurement::horizon, &Measurement::dimension);
+}
+
+std::optional<double> growth_exponent(const Run& run, Quantity value) {
+  double n = 0, x = 0, y = 0, xx = 0, xy = 0;
+  for (const Measurement& m : run) {
+    if (!(m.*value > 0) || !std::isfinite(m.*value) || m.horizon <= 0) continue;
+    const double log_horizon = std::log(m.horizon);
+    n += 1;
+    x += log_horizon;
+    y += std::log(m.*value);
+    xx += log_horizon * log_horizon;
+    xy += log_horizon * std::log(m.*value);
+  }
+  const double spread = n * xx - x * x;
+  if (spread < 1e-6) return std::nullopt;
+  return (n * xy - x * y) / spread;
+}
+
+std::vector<Figure> figures_of(const Result& result) {
+  std::vector<Figure> figures;
+  if (result.evidence) figures = evidence_figures(*result.evidence);
+  if (result.slack_curve && !result.slack_curve->points.empty()) {
+    figures.push_back(slack_figure(*result.slack_curve));
+  }
+  for (Figure& figure : figures) figure.name = anchor(result.id) + "--" + figure.name;
+  return figures;
+}
+
+}  // namespace lemmacheck::reports::detail

@@ -1,0 +1,207 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include <reports/detail/escape.hpp>
+#include <reports/detail/view.hpp>
+#include <reports/detail/wording.hpp>
+
+namespace lemmacheck::reports::detail {
+namespace {
+
+/// Past these lengths, values are left to the page's replay command and to results.csv.
+constexpr std::size_t longest_aside = 400;
+constexpr std::size_t longest_on_paper = 1200;
+
+std::string written(Markup::Writer writer, const std::string& text) {
+  return text.empty() ? text : writer(text);
+}
+
+std::string place(const std::string& file, int line) {
+  return line > 0 && !file.empty() ? fmt::format("{}:{}", file, line) : file;
+}
+
+std::string fitted(const Markup& markup, const std::string& text) {
+  return &markup == &latex ? shortened(text, longest_on_paper) : text;
+}
+
+/// A long fraction is hard to compare by eye.
+std::string with_decimal(const std::string& number) {
+  if (number.find('/') == number.npos || number.size() < 4) return number;
+  try {
+    const Real value = Real::parse(number);
+    const std::string decimal = value.decimal(12);
+    return number + (Real::parse(decimal) == value ? " = " : " ≈ ") + decimal;
+  } catch (const InputError&) {
+    return number;
+  }
+}
+
+Data case_view(const Markup& markup, const std::optional<Case>& found, bool in_full) {
+  if (!found) return false;
+  const auto value = [&](const std::string& text) {
+    return or_false(
+        written(markup.code, in_full ? fitted(markup, text) : shortened(text, longest_aside)));
+  };
+  List inputs;
+  for (const Input& input : found->inputs) {
+    inputs.push_back(Fields{{"value", value(input.name + " = " + format_value(input))}});
+  }
+  return Fields{{"inputs", inputs},
+                {"compared", !found->relation.empty()},
+                {"left", value(with_decimal(found->left))},
+                {"relation", value(found->relation)},
+                {"right", value(with_decimal(found->right))},
+                {"slack", value(with_decimal(found->slack))},
+                {"code", value(found->code)},
+                {"place", or_false(place(found->file, found->line))}};
+}
+
+Fields run_view(const Run& run) {
+  const Measurement& m = run.back();
+  const auto exponent = growth_exponent(run, &Measurement::regret);
+  const std::string limits = fmt::format("{} to {}", rounded(m.low), rounded(m.high));
+  return {
+      {"instance", m.control ? fmt::format("{} (control: {})", m.instance, m.learner) : m.instance},
+      {"dimension", grouped(m.dimension)},
+      {"horizon", grouped(m.horizon)},
+      {"regret", rounded(m.regret)},
+      {"limits", m.runs > 0 ? limits : "computed"},
+      {"bound", rounded(m.bound)},
+      {"trivial", rounded(m.trivial)},
+      {"ratio", m.bound > 0 ? fmt::format("{:.3f}", m.regret / m.bound) : "–"},
+      {"exponent", exponent ? fmt::format("{:.2f}", *exponent) : "–"}};
+}
+
+Data evidence_view(const Markup& markup, const std::optional<Evidence>& evidence) {
+  if (!evidence) return false;
+  List runs;
+  for (const Run& run : runs_of(*evidence)) runs.push_back(run_view(run));
+  const double error = evidence->error_probability;
+  return Fields{{"runs", or_false(runs)},
+                {"error_probability", or_false(error > 0 ? fmt::format("{:g}", error) : "")},
+                {"growth", or_false(growth_sentence(*evidence))},
+                {"worst", or_false(evidence->worst ? worst_sentence(*evidence->worst) : "")},
+                {"worst_command", or_false(written(markup.listing, evidence->worst_command))}};
+}
+
+Data figures_view(const Scene& scene, const std::string& id) {
+  List figures;
+  const auto [first, last] = scene.illustrations.equal_range(id);
+  for (auto at = first; at != last; ++at) {
+    const auto& [figure, drawing] = at->second;
+    figures.push_back(Fields{{"name", figure.name},
+                             {"caption", figure.caption},
+                             {"svg", &scene.markup == &html ? drawing.svg : ""}});
+  }
+  return or_false(figures);
+}
+
+Data premises_view(const Scene& scene, const About& about) {
+  List premises;
+  for (const std::string& id : about.rests_on) {
+    const Entry* premise = scene.outline.find(id);
+    Fields link = premise ? link_view(scene, *premise) : Fields{{"id", id}, {"anchor", false}};
+    link.emplace("first", premises.empty());
+    premises.push_back(link);
+  }
+  return or_false(premises);
+}
+
+List notes_view(const Markup& markup, const Result& result) {
+  std::vector<std::string> notes = result.notes;
+  if (result.evidence) {
+    for (const std::string& note : result.evidence->notes) {
+      if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+    }
+  }
+  List all;
+  for (const std::string& note : notes) all.push_back(Fields{{"remark", markup.prose(note)}});
+  return all;
+}
+
+/// What checking showed. A result in conflict with another shows none of it.
+Data findings_view(const Scene& scene, const Entry& entry) {
+  if (!entry.checked()) return false;
+  const Markup& markup = scene.markup;
+  const Result& result = entry.result;
+  return Fields{
+      {"effort", or_false(effort_sentence(result))},
+      {"proof", or_false(result.proof)},
+      {"domain", or_false(written(markup.code, fmt::format("{}", fmt::join(result.domain, "; "))))},
+      {"witness_title",
+       result.verdict == Verdict::refuted ? "Exact witness" : "The case in question"},
+      {"witness", case_view(markup, result.witness, true)},
+      {"tightest", case_view(markup, result.tightest, false)},
+      {"evidence", evidence_view(markup, result.evidence)},
+      {"figures", figures_view(scene, result.id)},
+      {"remarks", notes_view(markup, result)},
+      {"replay", markup.listing(fitted(markup, replay_command(result, false)))},
+      {"run", fmt::format("Seed {}, budget {}", result.seed, result.budget)}};
+}
+
+}  // namespace
+
+Fields badge_view(Standing standing) {
+  const Badge& badge = badge_of(standing);
+  return {{"standing", badge.key},          {"mark", badge.mark},
+          {"latex_mark", badge.latex_mark}, {"label", badge.label},
+          {"meaning", badge.meaning},       {"attention", needs_attention(standing)}};
+}
+
+Fields link_view(const Scene& scene, const Entry& entry) {
+  const About& about = entry.result.about;
+  Fields link = badge_view(entry.standing);
+  link["label"] = Data(label_of(entry));
+  link.insert({{"id", entry.result.id},
+               {"anchor", anchor(entry.result.id)},
+               {"titled", !about.title.empty()},
+               {"title", about.title.empty() ? scene.markup.text(entry.result.id)
+                                             : scene.markup.prose(about.title)}});
+  return link;
+}
+
+Data links_view(const Scene& scene, const Entries& entries) {
+  List links;
+  for (const Entry* entry : entries) {
+    Fields link = link_view(scene, *entry);
+    link.emplace("first", links.empty());
+    links.push_back(link);
+  }
+  return or_false(links);
+}
+
+Data claim_view(const Scene& scene, const Entry& entry, const Step& step) {
+  const Markup& markup = scene.markup;
+  const Result& result = entry.result;
+  const About& about = result.about;
+  Data repair = false;
+  if (const Entry* found = scene.outline.repair_of(entry)) {
+    repair = Data(link_view(scene, *found));
+    const bool beside = std::ranges::count(step.entries, found) > 0;
+    repair.set("statement",
+               or_false(beside ? "" : written(markup.statement, found->result.about.statement)));
+    repair.set("hypotheses", or_false(beside ? "" : markup.prose(found->result.about.hypotheses)));
+  }
+  Fields view = link_view(scene, entry);
+  view.insert({{"variant", &entry != &step.main()},
+               {"is_repair", result.id.ends_with(".repaired")},
+               {"theorem", about.theorem},
+               {"verdict", verdict_name(entry)},
+               {"sentence", verdict_sentence(entry)},
+               {"message", or_false(result.message)},
+               {"statement", or_false(written(markup.statement, about.statement))},
+               {"listing", or_false(written(markup.listing,
+                                            result.listing.substr(
+                                                0, result.listing.find_last_not_of("\r\n ") + 1)))},
+               {"hypotheses", or_false(markup.prose(about.hypotheses))},
+               {"note", or_false(markup.prose(about.note))},
+               {"file", or_false(place(result.file, result.line))},
+               {"premises", premises_view(scene, about)},
+               {"false_premises", links_view(scene, scene.outline.false_premises(entry))},
+               {"repair", repair},
+               {"findings", findings_view(scene, entry)}});
+  return view;
+}
+
+}  // namespace lemmacheck::reports::detail

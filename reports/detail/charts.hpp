@@ -1,0 +1,24 @@
+#pragma once
+
+// Chooses the figures that show a result.
+
+#include <optional>
+#include <vector>
+
+#include <lemmacheck/check/result.hpp>
+#include <reports/figure.hpp>
+
+namespace lemmacheck::reports::detail {
+
+/// One learner on one instance in one dimension, by rising horizon. Never empty.
+using Run = std::vector<Measurement>;
+
+/// The run that comes closest to its bound is first, and controls are last.
+std::vector<Run> runs_of(const Evidence& evidence);
+
+/// The least-squares slope of log `value` on log horizon, if two horizons have positive values.
+std::optional<double> growth_exponent(const Run& run, double Measurement::* value);
+
+std::vector<Figure> figures_of(const Result& result);
+
+}  // namespace lemmacheck::reports::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+// Arranges results as their texts have them: texts, parts, steps, and the variants beside a step.
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include <lemmacheck/check/store.hpp>
+
+namespace lemmacheck::reports::detail {
+
+/// What a verdict means, given what was expected of the claim.
+enum class Standing {
+  proved,
+  survived,
+  erratum,      ///< False as printed, as expected.
+  needed,       ///< False once a hypothesis is dropped, which is no fault of the text.
+  unexpected,   ///< Should hold, and is false.
+  unconfirmed,  ///< Should be false, and was not shown to be.
+  unsettled,    ///< Undecided, vacuous or an error.
+  missing,      ///< Its result is absent, damaged or in conflict with another.
+  remark
+};
+
+bool holds(Standing standing);
+bool is_false(Standing standing);
+bool needs_attention(Standing standing);
+
+struct Entry {
+  Result result;  ///< With no local path in it. Only describes the claim unless `checked`.
+  Standing standing;
+
+  bool checked() const { return standing != Standing::missing && standing != Standing::remark; }
+};
+
+using Entries = std::vector<const Entry*>;
+
+struct Step {
+  Entries entries;  ///< The step itself, and then its variants.
+  /// The step's own, unless it holds and a special case of it does not.
+  Standing standing;
+
+  const Entry& main() const { return *entries.front(); }
+};
+
+struct Part {
+  std::string title;
+  std::vector<Step> steps{};
+
+  /// Offers true statements in place of the text's, and is not counted among its steps.
+  bool is_repairs() const { return title.starts_with("Repair"); }
+};
+
+struct Text {
+  std::string title;
+  std::vector<Part> parts{};
+  std::vector<std::string>
+      left_out{};  ///< Its known claims that this run did not set out to check.
+};
+
+class Outline {
+ public:
+  Outline(const StoredResults& stored, const std::vector<Claim>& known);
+  Outline(const Outline&) = delete;
+
+  const std::vector<Text>& texts() const { return texts_; }
+  const std::vector<Gap>& gaps() const { return gaps_; }
+  /// In the order of the texts.
+  Entries entries() const;
+  const Entry* find(const std::string& id) const;
+  const Entry* repair_of(const Entry& entry) const;
+  /// The false steps that `entry` rests on, directly or through others.
+  Entries false_premises(const Entry& entry) const;
+  Entries dependents(const Entry& false_step) const;
+
+ private:
+  void add_known(const std::vector<Claim>& known);
+  void arrange();
+  const Entry& root_of(const Entry& entry) const;
+
+  std::map<std::string, Entry> entries_;
+  std::vector<Text> texts_;
+  std::vector<Gap> gaps_;
+};
+
+}  // namespace lemmacheck::reports::detail

@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include <reports/detail/escape.hpp>
+#include <reports/detail/outline.hpp>
+
+namespace lemmacheck::reports::detail {
+namespace {
+
+constexpr std::string_view without_hypothesis = ".without-hypothesis";
+constexpr std::string_view repaired = ".repaired";
+constexpr std::string_view special_case = ".n1";
+
+Standing standing_of(const Result& result) {
+  const bool erratum = result.kind == Kind::erratum;
+  switch (result.verdict) {
+    case Verdict::proved:
+      return erratum ? Standing::unconfirmed : Standing::proved;
+    case Verdict::survived:
+      return erratum ? Standing::unconfirmed : Standing::survived;
+    case Verdict::refuted:
+    case Verdict::contradicted:
+      if (!erratum) return Standing::unexpected;
+      return result.id.ends_with(without_hypothesis) ? Standing::needed : Standing::erratum;
+    default:
+      return Standing::unsettled;
+  }
+}
+
+/// Removes the folders that the claim's file was in, wherever the result mentions them.
+Result anonymous(Result result) {
+  std::vector<std::string*> mentions{&result.message};
+  for (std::string& note : result.notes) mentions.push_back(&note);
+  std::vector<std::string*> files{&result.file};
+  if (result.witness) files.push_back(&result.witness->file);
+  if (result.tightest) files.push_back(&result.tightest->file);
+  const bool typed = !result.path.empty();
+  files.push_back(&result.path);
+  for (std::string* file : files) {
+    if (!typed && !file->starts_with('/') && !file->starts_with("..")) continue;
+    const std::string name = std::filesystem::path(*file).filename();
+    if (name == *file) continue;
+    for (std::string* text : mentions) *text = replaced(*text, *file, name);
+    *file = name;
+  }
+  return result;
+}
+
+Entry unchecked(const Claim& claim, Standing standing) {
+  return {anonymous({.id = claim.id,
+                     .kind = claim.kind,
+                     .about = claim.about,
+                     .file = claim.file,
+                     .line = claim.line}),
+          standing};
+}
+
+template <class Section>
+Section& titled(std::vector<Section>& sections, const std::string& title) {
+  const auto found = std::ranges::find(sections, title, &Section::title);
+  return found != sections.end() ? *found : sections.emplace_back(Section{title});
+}
+
+}  // namespace
+
+bool holds(Standing standing) {
+  return standing == Standing::proved || standing == Standing::survived;
+}
+
+bool is_false(Standing standing) {
+  return standing == Standing::erratum || standing == Standing::unexpected;
+}
+
+bool needs_attention(Standing standing) {
+  return standing == Standing::unexpected || standing == Standing::unconfirmed ||
+         standing == Standing::unsettled || standing == Standing::missing;
+}
+
+Outline::Outline(const StoredResults& stored, const std::vector<Claim>& known)
+    : gaps_(stored.gaps) {
+  for (const Result& result : stored.results) {
+    entries_.emplace(result.id, Entry{anonymous(result), standing_of(result)});
+  }
+  add_known(known);
+  for (const Gap& gap : gaps_) {
+    if (const auto found = entries_.find(gap.subject); found != entries_.end()) {
+      found->second.standing = Standing::missing;
+      found->second.result.message = gap.cause;
+    }
+  }
+  arrange();
+  for (const Claim& claim : known) {
+    const auto text = std::ranges::find(texts_, claim.about.source.text, &Text::title);
+    if (text != texts_.end() && !text->title.empty() && !find(claim.id)) {
+      text->left_out.push_back(claim.id);
+    }
+  }
+}
+
+void Outline::add_known(const std::vector<Claim>& known) {
+  std::set<std::string> titles;
+  for (const auto& [id, entry] : entries_) {
+    // A user's claim file that names no source belongs to no text of the program's.
+    if (entry.result.path.empty()) titles.insert(entry.result.about.source.text);
+  }
+  for (const Claim& claim : known) {
+    if (std::ranges::count(gaps_, claim.id, &Gap::subject) > 0) {
+      entries_.emplace(claim.id, unchecked(claim, Standing::missing));
+    } else if (claim.kind == Kind::remark && titles.contains(claim.about.source.text)) {
+      entries_.emplace(claim.id, unchecked(claim, Standing::remark));
+    }
+  }
+}
+
+const Entry& Outline::root_of(const Entry& entry) const {
+  const Entry* root = &entry;
+  std::string id = entry.result.id;
+  while (id.ends_with(repaired) || id.ends_with(without_hypothesis) || id.ends_with(special_case)) {
+    id.erase(id.rfind('.'));
+    if (const Entry* parent = find(id)) root = parent;
+  }
+  return *root;
+}
+
+void Outline::arrange() {
+  Entries ordered;
+  for (const auto& [id, entry] : entries_) ordered.push_back(&entry);
+  std::ranges::stable_sort(ordered, {}, [](const Entry* entry) {
+    const Source& source = entry->result.about.source;
+    return std::tuple(source.text.empty(), source.step, source.text, entry->result.file,
+                      entry->result.line);
+  });
+  std::map<const Entry*, Entries> variants;
+  for (const Entry* entry : ordered) {
+    if (const Entry* root = &root_of(*entry); root != entry) variants[root].push_back(entry);
+  }
+  for (const Entry* entry : ordered) {
+    if (&root_of(*entry) != entry) continue;
+    Step step{{entry}, entry->standing};
+    for (const Entry* variant : variants[entry]) {
+      step.entries.push_back(variant);
+      const bool special = variant->result.id == entry->result.id + std::string(special_case);
+      if (special && holds(step.standing) && is_false(variant->standing)) {
+        step.standing = variant->standing;
+      }
+    }
+    const Source& source = entry->result.about.source;
+    titled(titled(texts_, source.text).parts, source.part).steps.push_back(std::move(step));
+  }
+}
+
+Entries Outline::entries() const {
+  Entries all;
+  for (const Text& text : texts_) {
+    for (const Part& part : text.parts) {
+      for (const Step& step : part.steps) {
+        all.insert(all.end(), step.entries.begin(), step.entries.end());
+      }
+    }
+  }
+  return all;
+}
+
+const Entry* Outline::find(const std::string& id) const {
+  const auto found = entries_.find(id);
+  return found == entries_.end() ? nullptr : &found->second;
+}
+
+const Entry* Outline::repair_of(const Entry& entry) const {
+  const std::string& named = entry.result.about.repair;
+  return find(named.empty() ? entry.result.id + std::string(repaired) : named);
+}
+
+Entries Outline::false_premises(const Entry& entry) const {
+  Entries reached{&entry};
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    for (const std::string& id : reached[i]->result.about.rests_on) {
+      const Entry* premise = find(id);
+      if (premise && std::ranges::count(reached, premise) == 0) reached.push_back(premise);
+    }
+  }
+  std::erase_if(reached, [&](const Entry* e) { return e == &entry || !is_false(e->standing); });
+  std::ranges::stable_sort(reached, {}, [](const Entry* e) { return e->result.about.source.step; });
+  return reached;
+}
+
+Entries Outline::dependents(const Entry& false_step) const {
+  Entries all = entries();
+  std::erase_if(all, [&](const Entry* entry) {
+    return std::ranges::count(false_premises(*entry), &false_step) == 0;
+  });
+  return all;
+}
+
+}  // namespace lemmacheck::reports::detail

@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include <reports/detail/assets.hpp>
+#include <reports/detail/charts.hpp>
+#include <reports/detail/exports.hpp>
+#include <reports/detail/view.hpp>
+#include <reports/report.hpp>
+
+namespace lemmacheck::reports {
+namespace {
+
+using namespace detail;
+using Illustrations = std::multimap<std::string, Illustration>;
+
+Illustrations illustrate(const Outline& outline) {
+  std::vector<std::string> ids;
+  std::vector<Figure> figures;
+  for (const Entry* entry : outline.entries()) {
+    if (!entry->checked()) continue;
+    for (Figure& figure : figures_of(entry->result)) {
+      ids.push_back(entry->result.id);
+      figures.push_back(std::move(figure));
+    }
+  }
+  std::vector<Drawing> drawings = draw(figures);
+  Illustrations all;
+  for (std::size_t i = 0; i < figures.size(); ++i) {
+    all.emplace(ids[i], Illustration{std::move(figures[i]), std::move(drawings[i])});
+  }
+  return all;
+}
+
+std::string page(const Scene& scene) {
+  Data view = report_view(scene);
+  view.set("katex_style", katex_style());
+  view.set("katex_script", std::string(asset("katex.min.js")));
+  view.set("page_style", std::string(asset("page.css")));
+  view.set("page_script", std::string(asset("page.js")));
+  return render("page.html", view, html);
+}
+
+}  // namespace
+
+std::vector<std::string> write_report(const StoredResults& stored, const std::vector<Claim>& known,
+                                      const std::filesystem::path& folder) {
+  const Outline outline(stored, known);
+  std::vector<std::string> faults;
+  for (const Gap& gap : stored.gaps) faults.push_back(gap.subject + ": " + gap.cause);
+  Illustrations illustrations;
+  std::string figure_fault;
+  try {
+    illustrations = illustrate(outline);
+  } catch (const InputError& error) {
+    figure_fault = error.what();
+    faults.push_back("no figures were drawn: " + figure_fault);
+  }
+  const auto scene = [&](const Markup& markup) {
+    return Scene{outline, illustrations, figure_fault, markup};
+  };
+  // First what a CI reads, so that a disk that fills up leaves no earlier run's pass behind.
+  write_atomically(folder / "junit.xml", junit_xml(outline));
+  write_atomically(folder / "index.html", page(scene(html)));
+  write_atomically(folder / "results.csv", results_csv(outline));
+  write_atomically(folder / "report.md",
+                   render("report.md", report_view(scene(markdown)), markdown));
+  write_atomically(folder / "report.tex", render("report.tex", report_view(scene(latex)), latex));
+  for (const auto& [id, illustration] : illustrations) {
+    save(illustration.drawing, folder / "figures", illustration.figure.name);
+  }
+  return faults;
+}
+
+}  // namespace lemmacheck::reports

@@ -1,0 +1,168 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include <reports/detail/assets.hpp>
+#include <reports/detail/escape.hpp>
+#include <reports/detail/view.hpp>
+#include <reports/detail/wording.hpp>
+
+namespace lemmacheck::reports::detail {
+namespace {
+
+Fields step_view(const Scene& scene, const Step& step, int number) {
+  List claims;
+  for (const Entry* entry : step.entries) claims.push_back(claim_view(scene, *entry, step));
+  Fields view = link_view(scene, step.main());
+  // A glance at the chain must not miss a variant that needs attention.
+  const auto doubtful = std::ranges::find_if(step.entries, needs_attention, &Entry::standing);
+  const Standing shown = doubtful == step.entries.end() ? step.standing : (*doubtful)->standing;
+  if (shown != step.main().standing) {
+    for (auto& [key, value] : badge_view(shown)) view[key] = std::move(value);
+  }
+  view.insert({{"number", std::to_string(number)},
+               {"undermined", !scene.outline.false_premises(step.main()).empty()},
+               {"claims", claims}});
+  return view;
+}
+
+Data break_view(const Scene& scene, const Part& part) {
+  const auto step = std::ranges::find_if(part.steps, is_false, &Step::standing);
+  if (step == part.steps.end()) return false;
+  Fields view = link_view(scene, step->main());
+  view.insert({{"number", std::to_string(step - part.steps.begin() + 1)},
+               {"dependents", links_view(scene, scene.outline.dependents(step->main()))}});
+  return view;
+}
+
+Fields part_view(const Scene& scene, const Part& part, const std::string& key) {
+  List steps;
+  for (const Step& step : part.steps) {
+    steps.push_back(step_view(scene, step, static_cast<int>(steps.size()) + 1));
+  }
+  const bool chained = !part.title.empty() || std::ranges::any_of(part.steps, [](const Step& step) {
+    return !step.main().result.about.rests_on.empty();
+  });
+  return {{"part", or_false(scene.markup.prose(part.title))},
+          {"part_key", key},
+          {"break", chained ? break_view(scene, part) : Data(false)},
+          {"steps", steps}};
+}
+
+/// The text's theorems, in two lists: those that hold, and the others with their repairs.
+void add_theorems(const Scene& scene, const Text& text, Fields& view) {
+  Entries holding;
+  List failing;
+  for (const Part& part : text.parts) {
+    for (const Step& step : part.steps) {
+      if (!step.main().result.about.theorem || step.standing == Standing::remark) continue;
+      if (holds(step.standing)) {
+        if (!part.is_repairs()) holding.push_back(&step.main());
+        continue;
+      }
+      const Entry& culprit = **std::ranges::find(step.entries, step.standing, &Entry::standing);
+      Fields theorem = link_view(scene, culprit);
+      const Entry* repair = scene.outline.repair_of(culprit);
+      theorem.emplace("repair", repair ? Data(link_view(scene, *repair)) : Data(false));
+      failing.push_back(theorem);
+    }
+  }
+  view.insert({{"holding", links_view(scene, holding)}, {"failing", or_false(failing)}});
+}
+
+Fields text_view(const Scene& scene, const Text& text, std::size_t number) {
+  const std::string key = fmt::format("text:{}", number);
+  List parts;
+  for (const Part& part : text.parts) {
+    parts.push_back(part_view(scene, part, fmt::format("{}:{}", key, parts.size() + 1)));
+  }
+  const Tally tally(text);
+  const int failed = tally.of(Standing::erratum) + tally.of(Standing::unexpected);
+  const int held = tally.of(Standing::proved) + tally.of(Standing::survived);
+  Fields view{{"text", scene.markup.prose(title_of(text))},
+              {"plain_text", title_of(text)},
+              {"text_key", key},
+              {"headline", headline(text, !scene.outline.gaps().empty())},
+              {"tally", tally_sentence(text)},
+              {"step_count", grouped(tally.steps)},
+              {"proved_count", grouped(tally.of(Standing::proved))},
+              {"survived_count", grouped(tally.of(Standing::survived))},
+              {"false_count", grouped(failed)},
+              {"other_count", grouped(tally.steps - held - failed)},
+              {"left_out", or_false(fmt::format("{}", fmt::join(text.left_out, ", ")))},
+              {"parts", parts}};
+  add_theorems(scene, text, view);
+  return view;
+}
+
+template <std::invocable<const Result&> Field>
+std::string distinct(const Entries& entries, Field field) {
+  std::set<std::string> values;
+  for (const Entry* entry : entries) {
+    if (entry->checked()) values.insert(fmt::format("{}", std::invoke(field, entry->result)));
+  }
+  return values.empty() ? "unknown" : fmt::format("{}", fmt::join(values, ", "));
+}
+
+List legend_view() {
+  List legend;
+  for (const Badge& badge : badges) legend.push_back(badge_view(badge.standing));
+  return legend;
+}
+
+/// What the top of the report warns of, and what its end lists as not checked.
+void add_exceptions(const Scene& scene, const Entries& entries, Fields& view) {
+  List gaps;
+  for (const Gap& gap : scene.outline.gaps()) {
+    gaps.push_back(Fields{{"subject", gap.subject}, {"cause", gap.cause}});
+  }
+  Entries doubtful;
+  List unchecked;
+  for (const Entry* entry : entries) {
+    if (entry->checked() && needs_attention(entry->standing)) doubtful.push_back(entry);
+    if (entry->standing != Standing::remark) continue;
+    Fields remark = link_view(scene, *entry);
+    remark.emplace("note", scene.markup.prose(entry->result.about.note));
+    unchecked.push_back(remark);
+  }
+  std::ranges::stable_sort(doubtful, {}, &Entry::standing);
+  view.insert({{"gaps", or_false(gaps)},
+               {"doubtful", links_view(scene, doubtful)},
+               {"unchecked", or_false(unchecked)},
+               {"figure_fault", or_false(scene.figure_fault)}});
+}
+
+}  // namespace
+
+Data report_view(const Scene& scene) {
+  const Entries entries = scene.outline.entries();
+  List texts;
+  for (const Text& text : scene.outline.texts()) {
+    texts.push_back(text_view(scene, text, texts.size() + 1));
+  }
+  Fields view{{"texts", texts},
+              {"checked", counted(std::ranges::count_if(entries, &Entry::checked), "claim")},
+              {"version", distinct(entries, &Result::version)},
+              {"seed", distinct(entries, &Result::seed)},
+              {"budget", distinct(entries, &Result::budget)},
+              {"preamble", scene.markup.text(asset("verdicts.txt"))},
+              {"legend", legend_view()}};
+  add_exceptions(scene, entries, view);
+  for (const char* partial :
+       {"claim.html", "case.html", "link.html", "claim.md", "case.md", "claim.tex", "case.tex"}) {
+    view.emplace(replaced(partial, ".", "_"), std::string(asset(partial)));
+  }
+  return view;
+}
+
+std::string render(std::string_view name, const Data& view, const Markup& markup) {
+  kainjow::mustache::mustache pattern{std::string(asset(name))};
+  pattern.set_custom_escape(markup.text);
+  std::string text = pattern.render(view);
+  if (!pattern.is_valid())
+    throw std::logic_error(fmt::format("{}: {}", name, pattern.error_message()));
+  return text;
+}
+
+}  // namespace lemmacheck::reports::detail

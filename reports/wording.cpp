@@ -1,0 +1,219 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include <reports/detail/wording.hpp>
+
+namespace lemmacheck::reports::detail {
+
+const std::array<Badge, 9> badges{{
+    {Standing::proved, "proved", "∎", "\\blacksquare", "Proved",
+     "True on the whole of the stated domain, by exhaustion or by a rigorous cover with intervals. "
+     "It says nothing outside that domain."},
+    {Standing::survived, "survived", "✓", "\\checkmark", "Survived",
+     "A search found no violation, and the hardest cases were decided in exact or interval "
+     "arithmetic. This is evidence, not a proof."},
+    {Standing::erratum, "erratum", "✗", "\\times", "False as printed",
+     "A known erratum, confirmed: refuted or contradicted. It shows that this statement is false, "
+     "not that the text's conclusion is beyond repair."},
+    {Standing::needed, "needed", "◇", "\\diamond", "Hypothesis needed",
+     "The statement fails once a hypothesis is dropped. With the hypothesis it is untouched."},
+    {Standing::unexpected, "unexpected", "!", "\\mathbf{!}", "Unexpectedly false",
+     "A claim that was expected to hold was refuted or contradicted. Either the claim or its "
+     "encoding is wrong."},
+    {Standing::unconfirmed, "unconfirmed", "!?", "\\mathbf{!?}", "Erratum not confirmed",
+     "A claim that was expected to be false was not shown to be. It counts neither for the text "
+     "nor against it."},
+    {Standing::unsettled, "unsettled", "?", "\\mathbf{?}", "Not settled",
+     "Undecided: a suspected violation could not be settled at the highest precision. Vacuous: too "
+     "few cases met the assumptions, or the bound was nowhere below the trivial one. Error: the "
+     "claim threw, or is undefined at a point. None of these is a pass."},
+    {Standing::missing, "missing", "∅", "\\varnothing", "No result",
+     "The result is absent, damaged, or in conflict with another. Nothing is known."},
+    {Standing::remark, "remark", "–", "-", "Not checked",
+     "A definition, a quotation or a matter of wording, with nothing to compute."},
+}};
+
+namespace {
+
+std::string listed(const std::vector<std::string>& clauses) {
+  return fmt::format("{}", fmt::join(clauses, "; "));
+}
+
+std::string disproof(const Result& result) {
+  if (result.verdict == Verdict::refuted) {
+    return "Refuted: the exact witness below meets the hypotheses and breaks it.";
+  }
+  const double error = result.evidence ? result.evidence->error_probability : 0;
+  return "Contradicted by simulation: a confidence limit puts the expected regret above the bound" +
+         (error > 0 ? fmt::format(", with error probability at most {:g}.", error) : ".");
+}
+
+std::string finding(const Result& result) {
+  switch (result.verdict) {
+    case Verdict::proved:
+      return "Proved on the domain below.";
+    case Verdict::survived:
+      return "No violation was found. This is not a proof.";
+    case Verdict::undecided:
+      return "Undecided: a suspected violation could not be settled.";
+    case Verdict::vacuous:
+      return "Vacuous: too little was tested to say anything.";
+    case Verdict::error:
+      return "Error: the claim could not be evaluated.";
+    default:
+      return disproof(result);
+  }
+}
+
+}  // namespace
+
+const Badge& badge_of(Standing standing) {
+  return *std::ranges::find(badges, standing, &Badge::standing);
+}
+
+std::string grouped(std::int64_t count) {
+  std::string digits = std::to_string(count);
+  for (auto at = std::ssize(digits) - 3; at > (count < 0 ? 1 : 0); at -= 3) digits.insert(at, ",");
+  return digits;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string rounded(double value) {
+  const bool whole = std::abs(value) >= 1000 && std::abs(value) < 1e12;
+  return whole ? grouped(std::llround(value)) : fmt::format("{:.4g}", value);
+}
+
+std::string title_of(const Text& text) {
+  return text.title.empty() ? "Claims with no named source" : text.title;
+}
+
+std::string label_of(const Entry& entry) {
+  if (entry.standing != Standing::unsettled) return badge_of(entry.standing).label;
+  return "Not settled: " + verdict_name(entry);
+}
+
+std::string verdict_name(const Entry& entry) {
+  if (entry.checked()) return std::string(name_of(entry.result.verdict));
+  return entry.standing == Standing::remark ? "not-checked" : "missing";
+}
+
+std::string verdict_sentence(const Entry& entry) {
+  switch (entry.standing) {
+    case Standing::remark:
+      return "Not checked.";
+    case Standing::missing:
+      return "There is no usable result, so nothing is known.";
+    case Standing::needed:
+      return "False without the hypothesis, as expected. " + finding(entry.result);
+    case Standing::unexpected:
+      return "This was expected to hold. " + finding(entry.result);
+    case Standing::unconfirmed:
+      return "This was expected to be false. " + finding(entry.result);
+    default:
+      return finding(entry.result);
+  }
+}
+
+std::string effort_sentence(const Result& result) {
+  if (result.cases == 0 && result.certified == 0) return "";
+  std::vector<std::string> clauses{counted(result.cases, "case") + " searched"};
+  if (result.accepted < result.cases) {
+    clauses.push_back(grouped(result.accepted) + " met the assumptions");
+  }
+  clauses.push_back(grouped(result.certified) + " certified");
+  if (result.digits > 0)
+    clauses.back() += fmt::format(", at up to {} digits", grouped(result.digits));
+  if (result.ties > 0) clauses.push_back(counted(result.ties, "tie"));
+  if (result.ties > 0 && !result.tie_width.empty()) clauses.back() += " within " + result.tie_width;
+  return listed(clauses) + ".";
+}
+
+std::string growth_sentence(const Evidence& evidence) {
+  const std::vector<Run> runs = runs_of(evidence);
+  if (runs.empty()) return "";
+  const auto fitted = growth_exponent(runs[0], &Measurement::regret);
+  if (!fitted) return "";
+  std::string sentence = fmt::format("Growth in the horizon ({}): fitted exponent {:.2f}",
+                                     runs[0][0].instance, *fitted);
+  if (evidence.stated_exponent) {
+    sentence +=
+        fmt::format(", stated exponent {:.2f}, logarithms aside", *evidence.stated_exponent);
+  }
+  if (const auto bound = growth_exponent(runs[0], &Measurement::bound)) {
+    sentence += fmt::format(". The same fit to the bound gives {:.2f}", *bound);
+  }
+  return sentence + ".";
+}
+
+std::string worst_sentence(const Measurement& worst) {
+  return fmt::format(
+      "Worst adversary found: {}, at horizon {} in dimension {}. Regret {}{} against a bound of "
+      "{}{}.",
+      worst.instance, grouped(worst.horizon), worst.dimension, rounded(worst.regret),
+      worst.runs > 0 ? fmt::format(" (limits {} to {})", rounded(worst.low), rounded(worst.high))
+                     : "",
+      rounded(worst.bound),
+      worst.bound > 0 ? fmt::format(", a ratio of {:.3f}", worst.regret / worst.bound) : "");
+}
+
+Tally::Tally(const Text& text) {
+  for (const Part& part : text.parts) {
+    for (const Step& step : part.steps) {
+      for (const Entry* entry : step.entries) in_doubt += needs_attention(entry->standing);
+      if (part.is_repairs() && text.parts.size() > 1) continue;
+      ++steps;
+      ++counts[step.standing];
+      false_theorems += is_false(step.standing) && step.main().result.about.theorem;
+    }
+  }
+}
+
+int Tally::of(Standing standing) const {
+  return counts.contains(standing) ? counts.at(standing) : 0;
+}
+
+std::string headline(const Text& text, bool has_gaps) {
+  const Tally tally(text);
+  const int failed = tally.of(Standing::erratum) + tally.of(Standing::unexpected);
+  const std::string doubt = fmt::format("{} {} attention.", counted(tally.in_doubt, "claim"),
+                                        tally.in_doubt == 1 ? "needs" : "need");
+  if (failed > 0) {
+    const int steps = failed - tally.false_theorems;
+    std::vector<std::string> subjects;
+    if (tally.false_theorems > 0) subjects.push_back(counted(tally.false_theorems, "theorem"));
+    if (steps > 0) subjects.push_back(counted(steps, text.title.empty() ? "claim" : "step"));
+    return fmt::format("{} {} false{}.{}", fmt::join(subjects, " and "), failed == 1 ? "is" : "are",
+                       tally.of(Standing::unexpected) == 0 ? " as printed" : "",
+                       tally.in_doubt > 0 ? " " + doubt : "");
+  }
+  if (tally.in_doubt > 0) return doubt;
+  if (has_gaps || !text.left_out.empty()) return "Checked only in part.";
+  if (tally.of(Standing::proved) + tally.of(Standing::survived) == 0) return "No step was checked.";
+  return "No fault found.";
+}
+
+std::string tally_sentence(const Text& text) {
+  const Tally tally(text);
+  const int held = tally.of(Standing::proved) + tally.of(Standing::survived);
+  std::vector<std::string> clauses{fmt::format(
+      "{} of {} {} ({} proved, {} survived the search)", held,
+      counted(tally.steps, text.title.empty() ? "claim" : "step"), held == 1 ? "holds" : "hold",
+      tally.of(Standing::proved), tally.of(Standing::survived))};
+  const auto mention = [&](int count, std::string_view what) {
+    if (count > 0) clauses.push_back(fmt::format("{} {}", count, what));
+  };
+  mention(tally.of(Standing::erratum), "false as printed");
+  mention(tally.of(Standing::unexpected), "unexpectedly false");
+  mention(tally.of(Standing::needed), "showing that a hypothesis is needed");
+  mention(tally.of(Standing::unconfirmed) + tally.of(Standing::unsettled), "not settled");
+  mention(tally.of(Standing::missing), "with no result");
+  mention(tally.of(Standing::remark), "with nothing to compute");
+  mention(static_cast<int>(text.left_out.size()), "more left out of this run");
+  return listed(clauses) + ".";
+}
+
+}  // namespace lemmacheck::reports::detail
