@@ -1,0 +1,78 @@
+#include <lemmacheck/bound/measure.hpp>
+
+namespace lemmacheck {
+namespace {
+
+constexpr double error_probability = 1e-6;
+
+/// One measurement to make: of the bound itself, or of a family's control.
+struct Job {
+  const Bound* bound;
+  Pick pick;
+};
+
+std::vector<Job> plan(const Bound& bound, const Effort& effort) {
+  std::vector<Job> jobs;
+  for (Pick& pick : replayed_instances(bound, effort.thorough)) {
+    jobs.push_back({&bound, pick});
+    pick.size.runs = 0;
+    if (const Bound* control = find_bound(pick.family->control)) jobs.push_back({control, pick});
+  }
+  return jobs;
+}
+
+Index runs_for(const Pick& pick, const Effort& effort) {
+  if (pick.size.runs > 0) return pick.size.runs;
+  const Index rounds = effort.thorough ? 4'000'000 : 1'000'000;
+  // A stored instance is quoted by its mean, which a few runs would leave to chance.
+  const Index fewest = (pick.knobs.empty() ? 8 : 32) * (effort.thorough ? 4 : 1);
+  return std::clamp<Index>(rounds / pick.size.n, fewest, 4000);
+}
+
+std::string shell_word(std::string_view text) {
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string saving_command(const Bound& bound, const Pick& pick) {
+  return fmt::format("lemmacheck adversary {} --replay --family {} -n {} -k {} --out instance",
+                     bound.id, shell_word(pick.family->name), pick.size.n, pick.size.k);
+}
+
+}  // namespace
+
+Evidence gather_evidence(const Bound& bound, const Effort& effort) {
+  const std::vector<Job> jobs = plan(bound, effort);
+  Evidence evidence{.stated_exponent = bound.exponent};
+  int excluded = 0;
+  for (const auto& [measured, pick] : jobs) {
+    const std::string purpose =
+        fmt::format("{} {} {} {}", measured->id, pick.name(), pick.size.n, pick.size.k);
+    const Sampling sampling{runs_for(pick, effort), derive_seed(effort.seed, purpose),
+                            error_probability / static_cast<double>(jobs.size())};
+    std::optional<Measurement> result = measure(*measured, pick, sampling);
+    if (!result) {
+      ++excluded;
+      continue;
+    }
+    result->control = measured != &bound;
+    if (result->runs > 0) evidence.error_probability = error_probability;
+    if (!result->control && (!evidence.worst || tightness(*result) > tightness(*evidence.worst))) {
+      evidence.worst = result;
+      evidence.worst_command = saving_command(bound, pick);
+    }
+    evidence.measurements.push_back(std::move(*result));
+  }
+  evidence.notes.emplace_back(
+      bound.algorithm.holds == Holds::along_every_path
+          ? "The bound is about every sequence of losses, adaptive or not."
+          : "The bound is about the expected regret against losses fixed in advance.");
+  if (excluded > 0) {
+    evidence.notes.push_back(fmt::format(
+        "{} of {} long instances fail a hypothesis and were not run.", excluded, jobs.size()));
+  }
+  return evidence;
+}
+
+}  // namespace lemmacheck

@@ -1,0 +1,136 @@
+#include <lemmacheck/bound/detail/evaluation.hpp>
+#include <lemmacheck/bound/measure.hpp>
+
+namespace lemmacheck {
+namespace {
+
+constexpr double largest_computed_tree = 1000;
+constexpr Index parameter_knobs = 2;
+
+const std::vector<Size>& sizes_of(const Bound& bound, const Family& family) {
+  return family.sizes.empty() ? bound.sizes : family.sizes;
+}
+
+/// Moves η and γ up to a hundredfold from the bound's defaults.
+void vary_parameters(const Bound& bound, Instance& instance, Knobs& knobs) {
+  Game<double> game = instance.game<double>();
+  detail::tune(bound, game);
+  const double eta = game.eta * knobs.magnitude(-2, 2).to_double();
+  const double gamma = game.gamma * knobs.magnitude(-2, 2).to_double();
+  if (eta > 0) instance.options.eta = short_decimal(eta);
+  if (gamma > 0) instance.options.gamma = short_decimal(min(gamma, 1.0));
+}
+
+void compute(const Bound& bound, const Game<double>& game, const AnyLearner<double>& learner,
+             Measurement& result) {
+  if (bound.algorithm.holds == Holds::along_every_path) {
+    result.regret = learner.simulate(game.losses, {.runs = 1}).back().regret;
+    result.bound = detail::simulated_bound(bound, game, {.runs = 1}).regret;
+  } else {
+    result.regret = detail::tree_regret(learner, game.losses);
+    result.bound = detail::tree_bound(bound, game);
+  }
+  result.low = result.high = result.regret;
+}
+
+void sample(const Bound& bound, const Game<double>& game, const AnyLearner<double>& learner,
+            Sampling sampling, Measurement& result) {
+  if (bound.variable_part) sampling.error_probability /= 2;
+  const Checkpoint regret = learner.simulate(game.losses, sampling).back();
+  const Checkpoint right = detail::simulated_bound(bound, game, sampling);
+  result.runs = sampling.runs;
+  result.regret = regret.regret;
+  result.bound = right.regret;
+  result.low = regret.low - (right.high - right.regret);
+  result.high = regret.high + (right.regret - right.low);
+}
+
+/// `double` lets an instance through that misses a hypothesis by a rounding.
+bool certainly_meets_hypotheses(const Bound& bound, const Instance& instance) {
+  Game<Real> game = instance.game<Real>();
+  detail::tune(bound, game);
+  return !detail::failing_hypothesis(bound, game);
+}
+
+}  // namespace
+
+std::string Pick::name() const {
+  return knobs.empty() ? family->name : fmt::format("{} (searched)", family->name);
+}
+
+Size size_for(const Bound& bound, const Family& family, Index n, Index k) {
+  const std::vector<Size>& sizes = sizes_of(bound, family);
+  Size size = *std::ranges::max_element(
+      sizes, {}, [&](const Size& other) { return std::pair(other.k == k, other.n == n); });
+  if (size.k != k && (size.width != 0 || size.options.policies || size.options.actions))
+    throw InputError(fmt::format("{} declares no instance of dimension {}", bound.id, k));
+  if (size.n != n || size.k != k) size.runs = 0;
+  size.n = n;
+  size.k = k;
+  return size;
+}
+
+Index count_knobs(const Bound& bound, const Family& family, const Size& size) {
+  Knobs knobs;
+  family.make(size, knobs);
+  return knobs.read() + (knobs.read() > 0 && bound.parameters ? parameter_knobs : 0);
+}
+
+Instance make_instance(const Bound& bound, const Pick& pick) {
+  Knobs knobs(pick.knobs);
+  Instance instance = pick.family->make(pick.size, knobs);
+  if (knobs.read() > 0 && bound.parameters) vary_parameters(bound, instance, knobs);
+  return instance;
+}
+
+std::vector<Pick> replayed_instances(const Bound& bound, bool thorough) {
+  std::vector<Pick> picks;
+  for (const Family& family : bound.families) {
+    for (const Size& size : sizes_of(bound, family)) {
+      if (size.when == When::thorough && !thorough) continue;
+      if (size.n * max(size.k, size.width) > family.most_entries) continue;
+      if (count_knobs(bound, family, size) == 0) picks.push_back({&family, size});
+    }
+  }
+  for (const StoredInstance& stored : stored_instances()) {
+    if (stored.bound != bound.id) continue;
+    const auto family = std::ranges::find(bound.families, stored.family, &Family::name);
+    if (family == bound.families.end()) {
+      throw InputError(
+          fmt::format("{} has no family '{}' for a stored instance", bound.id, stored.family));
+    }
+    Size size = size_for(bound, *family, stored.n, stored.k);
+    picks.push_back({&*family, std::move(size), stored.knobs});
+  }
+  return picks;
+}
+
+std::optional<Measurement> measure(const Bound& bound, const Pick& pick, Sampling sampling) {
+  const Instance instance = make_instance(bound, pick);
+  Game<double> game = instance.game<double>();
+  detail::tune(bound, game);
+  if (detail::failing_hypothesis(bound, game)) return std::nullopt;
+  Measurement result{.learner = bound.algorithm.name,
+                     .instance = pick.name(),
+                     .horizon = game.n(),
+                     .dimension = pick.size.k,
+                     .trivial = detail::trivial_bound(bound, game),
+                     .rate = bound.rate ? bound.rate.in<double>()(game) : 0};
+  const AnyLearner<double> learner = detail::start(bound.algorithm, game);
+  if (bound.algorithm.holds == Holds::along_every_path ||
+      (game.n() <= largest_computed_tree &&
+       learner.tree_size(game.losses) <= largest_computed_tree)) {
+    compute(bound, game, learner, result);
+  } else {
+    sample(bound, game, learner, sampling, result);
+  }
+  if (result.low > result.bound && !certainly_meets_hypotheses(bound, instance))
+    return std::nullopt;
+  return result;
+}
+
+double tightness(const Measurement& measurement) {
+  return measurement.regret / max(measurement.bound, 1.0);
+}
+
+}  // namespace lemmacheck
