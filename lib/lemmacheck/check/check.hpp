@@ -17,6 +17,9 @@ struct CheckOptions {
   bool prove = true;
 };
 
+/// The result before anything has run: an `error` that says what the claim and the options are.
+Result blank_result(const Claim& claim, const CheckOptions& options);
+
 /// Runs one claim. What the claim throws becomes a verdict; a bad `at` throws `InputError`.
 Result check(const Claim& claim, const CheckOptions& options = {});
 

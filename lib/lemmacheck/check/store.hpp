@@ -12,6 +12,8 @@
 namespace lemmacheck {
 
 struct Shard {
+  static constexpr int most = 10'000;
+
   int index = 1;  ///< From 1.
   int count = 1;
 };
@@ -33,7 +35,7 @@ struct Gap {
 };
 
 struct StoredResults {
-  std::vector<Result> results;  ///< By text, step and id, whatever the order of the folders.
+  std::vector<Result> results;  ///< By step and id, whatever the order of the folders.
   /// Damaged files, later formats, planned claims with no result, missing shards and conflicts.
   std::vector<Gap> gaps;
 };

@@ -1,0 +1,54 @@
+#pragma once
+
+// Each claim runs in a process of its own, so one that crashes or hangs takes no other with it.
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <variant>
+
+#include <lemmacheck/check/check.hpp>
+
+namespace lemmacheck::app {
+
+class Workers {
+ public:
+  struct Finished {
+    std::size_t task = 0;
+    /// The result, or the message of an `InputError`.
+    std::variant<Result, std::string> outcome;
+  };
+
+  Workers(const CheckOptions& options, int jobs) : options_(options), jobs_(jobs) {}
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  /// Kills those still running.
+  ~Workers();
+
+  bool full() const { return std::ssize(running_) >= jobs_; }
+  bool idle() const { return running_.empty(); }
+  /// The id of the claim that has run longest.
+  std::string oldest() const { return idle() ? "" : running_.front().claim->id; }
+
+  void start(std::size_t task, const Claim& claim);
+  /// Waits a moment, and returns a worker's outcome if one has ended.
+  std::optional<Finished> wait();
+
+ private:
+  struct Worker {
+    std::size_t task;
+    const Claim* claim;
+    pid_t process;
+    int pipe;
+    std::chrono::steady_clock::time_point start;
+    std::string output;
+  };
+
+  Finished collect(std::size_t index, bool overdue);
+
+  const CheckOptions& options_;
+  int jobs_;
+  std::vector<Worker> running_;
+};
+
+}  // namespace lemmacheck::app

@@ -1,0 +1,16 @@
+# Each NAME.cpp here is the program NAME_bench. The target `benchmarks` builds them all.
+find_package(benchmark QUIET)
+if(NOT benchmark_FOUND)
+  return()
+endif()
+
+add_custom_target(benchmarks)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name}_bench EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name}_bench PRIVATE lemmacheck::check lemmacheck::bound
+                        benchmark::benchmark_main)
+  target_compile_definitions(${name}_bench PRIVATE TEST_DATA="${PROJECT_SOURCE_DIR}/lib/tests/data")
+  add_dependencies(benchmarks ${name}_bench)
+endforeach()

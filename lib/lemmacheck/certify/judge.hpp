@@ -1,0 +1,47 @@
+#pragma once
+
+// Decides one case of a claim. Every `refuted` comes from here.
+
+#include <functional>
+#include <optional>
+
+#include <lemmacheck/claim/claim.hpp>
+
+namespace lemmacheck::detail {
+
+enum class Outcome {
+  holds,
+  tie,         ///< Sides of `<=` or `==` that agree to hundreds of digits.
+  violated,    ///< Certainly in the domain, meeting the assumptions and breaking the claim.
+  excluded,    ///< An assumption fails.
+  outside,     ///< Not in the domain.
+  strict_tie,  ///< Sides of `<` that cannot be told apart.
+  unsettled,   ///< Enclosures too wide to say.
+  undefined,   ///< The claim threw.
+};
+
+struct Judgement {
+  Outcome outcome = Outcome::unsettled;
+  Inputs inputs;
+  std::vector<std::string> domains;  ///< Beside `inputs`, when they were replayed.
+  /// The comparison behind the outcome; where all hold, the tightest.
+  std::optional<Comparison<Real>> comparison;
+  std::string message;
+  int digits = 0;
+  /// False if an assumption with a strict relation could be neither confirmed nor ruled out.
+  bool admitted = true;
+  bool enumerable = false;
+};
+
+/// Judges named values, raising the precision while anything is open. Throws `MissingInput` if
+/// they lack one that the claim asks for, and passes on the `InputError` of a claim file.
+Judgement judge(const Claim& claim, const Inputs& inputs);
+
+/// The same for the case that `from_start()` chooses, anew at each precision. A violation counts
+/// only once it has been repeated from the named values.
+Judgement judge(const Claim& claim, const std::function<Choices<Real>&()>& from_start);
+
+/// The slack over the size of the sides, from -1 to 1, to rank cases by.
+double relative_slack(const Comparison<Real>& comparison);
+
+}  // namespace lemmacheck::detail

@@ -1,0 +1,61 @@
+#include <lemmacheck/check/result.hpp>
+
+#include <array>
+#include <filesystem>
+
+namespace lemmacheck {
+namespace {
+
+std::string shell_word(const std::string& text) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("._-/").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, plain)) return text;
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+}  // namespace
+
+std::string_view name_of(Verdict verdict) {
+  static constexpr std::array names{"proved",    "survived", "refuted", "contradicted",
+                                    "undecided", "vacuous",  "error"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+std::string_view name_of(Kind kind) {
+  static constexpr std::array names{"lemma", "bound", "erratum", "remark"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view version() { return LEMMACHECK_VERSION; }
+
+int exit_status(const Result& result) {
+  const bool fails = result.verdict == Verdict::refuted || result.verdict == Verdict::contradicted;
+  if (fails != (result.kind == Kind::erratum)) return 1;
+  return fails || result.verdict == Verdict::proved || result.verdict == Verdict::survived ? 0 : 3;
+}
+
+std::string replay_command(const Result& result, bool with_path) {
+  std::string target = result.id;
+  if (!result.path.empty()) {
+    target = with_path ? result.path : std::filesystem::path(result.path).filename().string();
+    if (target.starts_with('-')) target = "./" + target;
+  }
+  const std::string command = "lemmacheck check " + shell_word(target);
+  if (result.witness && !result.witness->inputs.empty()) {
+    return command + " --at " + shell_word(format_inputs(result.witness->inputs));
+  }
+  std::string flags = fmt::format(" --seed {}", result.seed);
+  // The budget is spelled in flags, but a stored result is anyone's text.
+  std::istringstream words(result.budget);
+  for (std::string word; words >> word;) {
+    if (word == "thorough") word = "--thorough";
+    if (word != "default") flags += " " + shell_word(word);
+  }
+  return command + flags;
+}
+
+}  // namespace lemmacheck

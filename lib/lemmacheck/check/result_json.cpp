@@ -1,0 +1,243 @@
+// Format 1 of a result, as docs/results.md describes it.
+#include <nlohmann/json.hpp>
+
+#include <lemmacheck/check/result.hpp>
+
+namespace lemmacheck {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int deepest_nesting = 32;
+
+template <class Record, class Expected>
+concept Is = std::same_as<std::remove_const_t<Record>, Expected>;
+
+// Each record lists its fields once, for writing and for reading.
+
+void fields(Is<Source> auto& source, auto& field) {
+  field("text", source.text);
+  field("part", source.part);
+  field("step", source.step);
+}
+
+void fields(Is<Case> auto& c, auto& field) {
+  field("inputs", c.inputs);
+  field("left", c.left);
+  field("relation", c.relation);
+  field("right", c.right);
+  field("slack", c.slack);
+  field("file", c.file);
+  field("line", c.line);
+  field("code", c.code);
+}
+
+void fields(Is<SlackCurve::Point> auto& point, auto& field) {
+  field("x", point.x);
+  field("slack", point.slack);
+  field("fails", point.fails);
+}
+
+void fields(Is<SlackCurve> auto& curve, auto& field) {
+  field("variable", curve.variable);
+  field("points", curve.points);
+}
+
+void fields(Is<Measurement> auto& m, auto& field) {
+  field("learner", m.learner);
+  field("instance", m.instance);
+  field("horizon", m.horizon);
+  field("dimension", m.dimension);
+  field("runs", m.runs);
+  field("regret", m.regret);
+  field("low", m.low);
+  field("high", m.high);
+  field("bound", m.bound);
+  field("trivial", m.trivial);
+  field("rate", m.rate);
+  field("control", m.control);
+}
+
+void fields(Is<Evidence> auto& evidence, auto& field) {
+  field("error_probability", evidence.error_probability);
+  field("stated_exponent", evidence.stated_exponent);
+  field("worst", evidence.worst);
+  field("worst_command", evidence.worst_command);
+  field("notes", evidence.notes);
+  field("measurements", evidence.measurements);
+}
+
+void fields(Is<Result> auto& r, auto& field) {
+  field("id", r.id);
+  field("kind", r.kind);
+  field("verdict", r.verdict);
+  field("seed", r.seed);
+  field("cases", r.cases);
+  field("accepted", r.accepted);
+  field("certified", r.certified);
+  field("ties", r.ties);
+  field("tie_width", r.tie_width);
+  field("digits", r.digits);
+  field("message", r.message);
+  field("proof", r.proof);
+  field("domain", r.domain);
+  field("notes", r.notes);
+  field("version", r.version);
+  field("budget", r.budget);
+  field("title", r.about.title);
+  field("statement", r.about.statement);
+  field("hypotheses", r.about.hypotheses);
+  field("note", r.about.note);
+  field("source", r.about.source);
+  field("rests_on", r.about.rests_on);
+  field("theorem", r.about.theorem);
+  field("repair", r.about.repair);
+  field("file", r.file);
+  field("line", r.line);
+  field("path", r.path);
+  field("listing", r.listing);
+  field("case", r.witness);
+  field("tightest", r.tightest);
+  field("slack_curve", r.slack_curve);
+  field("evidence", r.evidence);
+}
+
+template <class T>
+concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
+template <class T>
+concept List = std::same_as<T, std::vector<typename T::value_type>>;
+template <class T>
+concept Plain = std::integral<T> || std::same_as<T, std::string>;
+
+Json encode_input(const Input& input) {
+  if (input.axes == 0) return input.entries(0, 0).str();
+  Json rows = Json::array();
+  for (Index i = 0; i < input.entries.rows(); ++i) {
+    Json row = Json::array();
+    for (Index j = 0; j < input.entries.cols(); ++j) row.push_back(input.entries(i, j).str());
+    rows.push_back(input.axes == 1 ? row[0] : row);
+  }
+  return rows;
+}
+
+template <std::semiregular T>
+Json encode(const T& value) {
+  Json json = List<T> && !std::same_as<T, Inputs> ? Json::array() : Json::object();
+  if constexpr (Plain<T>) {
+    json = value;
+  } else if constexpr (std::same_as<T, double>) {
+    json = std::isfinite(value) ? Json(value) : Json(fmt::format("{}", value));
+  } else if constexpr (std::is_enum_v<T>) {
+    json = name_of(value);
+  } else if constexpr (std::same_as<T, Inputs>) {
+    for (const Input& input : value) json[input.name] = encode_input(input);
+  } else if constexpr (List<T>) {
+    for (const auto& item : value) json.push_back(encode(item));
+  } else {
+    auto field = [&]<std::semiregular Field>(const char* name, const Field& member) {
+      if constexpr (!Optional<Field>) {
+        json[name] = encode(member);
+      } else if (member) {
+        json[name] = encode(*member);
+      }
+    };
+    fields(value, field);
+  }
+  return json;
+}
+
+Input decode_input(const std::string& name, const Json& value) {
+  std::string text = value.dump();
+  std::erase(text, '"');
+  Input input = parse_inputs("x=" + text).at(0);
+  input.name = name;
+  return input;
+}
+
+template <class Enum>
+  requires std::is_enum_v<Enum>
+Enum decode_name(const Json& json, Enum last) {
+  for (int i = 0; i <= static_cast<int>(last); ++i) {
+    if (json == name_of(static_cast<Enum>(i))) return static_cast<Enum>(i);
+  }
+  throw InputError(fmt::format("it has the unknown value {:.80}", json.dump()));
+}
+
+template <std::semiregular T>
+void decode(const Json& json, T& value) {
+  if constexpr (Plain<T>) {
+    json.get_to(value);
+  } else if constexpr (std::same_as<T, double>) {
+    value = json.is_string() ? std::strtod(json.get<std::string>().c_str(), nullptr)
+                             : json.get<double>();
+  } else if constexpr (std::same_as<T, Verdict>) {
+    value = decode_name(json, Verdict::error);
+  } else if constexpr (std::same_as<T, Kind>) {
+    value = decode_name(json, Kind::remark);
+  } else if constexpr (std::same_as<T, Inputs>) {
+    for (const auto& [name, entry] : json.get_ref<const Json::object_t&>()) {
+      value.push_back(decode_input(name, entry));
+    }
+  } else if constexpr (Optional<T>) {
+    decode(json, value.emplace());
+  } else if constexpr (List<T>) {
+    for (const Json& item : json.get_ref<const Json::array_t&>())
+      decode(item, value.emplace_back());
+  } else {
+    auto field = [&](const char* name, auto& member) {
+      if (json.contains(name)) decode(json.at(name), member);
+    };
+    fields(value, field);
+  }
+}
+
+Result decode_result(const Json& json) {
+  const auto require = [&](const char* name) {
+    if (!json.contains(name))
+      throw InputError(fmt::format("it is damaged: it has no \"{}\"", name));
+  };
+  require("format");
+  if (json.at("format") != Result::current_format) {
+    throw InputError(
+        fmt::format("it has format {:.20}, and this version reads format {}; a later format needs "
+                    "a later lemmacheck",
+                    json.at("format").dump(), Result::current_format));
+  }
+  for (const char* name : {"id", "verdict", "seed", "cases"}) require(name);
+  Result result;
+  decode(json, result);
+  if (result.verdict == Verdict::refuted) {
+    require("witness");
+    if (!result.witness) decode(json.at("witness"), result.witness.emplace().inputs);
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string to_json(const Result& result) {
+  Json json = {
+      {"format", Result::current_format}, {"id", result.id}, {"verdict", name_of(result.verdict)}};
+  json["as_expected"] = exit_status(result) == 0;
+  if (result.verdict == Verdict::refuted && result.witness)
+    json["witness"] = encode(result.witness->inputs);
+  json["replay"] = replay_command(result);
+  json.update(encode(result));
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Result result_from_json(std::string_view json) {
+  const auto shallow = [](int depth, Json::parse_event_t, Json&) {
+    if (depth > deepest_nesting) throw InputError("it is damaged: it is nested too deeply");
+    return true;
+  };
+  try {
+    return decode_result(Json::parse(json, shallow));
+  } catch (const Json::parse_error& error) {
+    throw InputError(fmt::format("it is truncated or damaged at byte {}", error.byte));
+  } catch (const Json::exception& error) {
+    throw InputError(fmt::format("it is damaged: {}", error.what()));
+  }
+}
+
+}  // namespace lemmacheck

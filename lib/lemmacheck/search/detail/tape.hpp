@@ -1,0 +1,60 @@
+#pragma once
+
+#include <vector>
+
+#include <lemmacheck/claim/choices.hpp>
+
+namespace lemmacheck::detail {
+
+/// The numbers chosen for one block, and the block as it was when they were last played.
+template <ClaimScalar T>
+struct Segment {
+  Block<T> block;
+  std::vector<T> values;
+
+  bool is_integer() const { return block.kind == Block<T>::Kind::integers; }
+  bool is_distribution() const { return block.kind == Block<T>::Kind::distributions; }
+  Index size() const { return std::ssize(values); }
+};
+
+/// A case, as the choices that build it. Any edit is allowed: playing fits it to the domains.
+template <ClaimScalar T>
+using Tape = std::vector<Segment<T>>;
+
+struct Position {
+  Index segment = 0;
+  Index entry = 0;
+};
+
+/// How an array follows a change of its size.
+enum class Resize { keep_front, keep_back, stretch, pad };
+
+/// The same set with exact ends, closed if they are integers. Throws `EmptyDomain`.
+template <ClaimScalar T>
+Block<T> usable(Block<T> block);
+
+/// Moves the values into `block`. One that lay on an end of the old block stays on that end.
+template <ClaimScalar T>
+void fit(Segment<T>& segment, const Block<T>& block, Resize resize);
+
+/// The point of the block's closure nearest to zero.
+template <ClaimScalar T>
+T anchor(const Block<T>& block) {
+  return max(block.low, min(T(0), block.high));
+}
+
+/// A step that is large for `value` in `block`: the width, unless that dwarfs the value.
+template <ClaimScalar T>
+double natural_scale(const Block<T>& block, const T& value) {
+  return std::min(to_double(T(block.high - block.low)), 10 * (1 + std::abs(to_double(value))));
+}
+
+/// About `x`, and in `Real` short to write.
+template <ClaimScalar T>
+T roughly(double x);
+
+/// Each value as a simple fraction, where one rounds to it.
+Tape<Real> to_exact(const Tape<double>& tape);
+Tape<double> to_rounded(const Tape<Real>& tape);
+
+}  // namespace lemmacheck::detail
