@@ -76,6 +76,10 @@ std::string shortened(std::string_view text, std::size_t limit) {
   });
 }
 
+std::string one_line(std::string_view text) {
+  return each_character(text, [](const std::string& c) { return c == "\n" ? " " : c; });
+}
+
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
   for (auto at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
     text.replace(at, from.size(), to);
@@ -93,9 +97,14 @@ std::string html_text(std::string_view text) {
 }
 
 std::string markdown_text(std::string_view text) {
-  bool starts_line = true;  // Where a sign or "1." would begin a list.
+  bool starts_line = true;  // Where a sign would begin a list.
+  const auto after_number = text.find_first_not_of("0123456789");
+  bool numbered =
+      after_number > 0 && (text.find(". ") == after_number || text.find(") ") == after_number);
   return each_character(text, [&](const std::string& c) -> std::string {
-    const bool special = among(c, "\\`*_[]<>&|#~$") || (starts_line && among(c, "-+="));
+    const bool special = among(c, "\\`*_[]<>&|#~$") || (starts_line && among(c, "-+=")) ||
+                         (numbered && among(c, ".)"));
+    numbered = numbered && !special;
     starts_line = starts_line && among(c, " \n");
     return c == "\n" ? " " : special ? "\\" + c : c;
   });

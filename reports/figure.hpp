@@ -31,6 +31,7 @@ struct Series {
 struct Axis {
   std::string label{};
   bool logarithmic = false;  ///< Ignored unless every value on the axis is positive.
+  bool whole = false;        ///< Only whole numbers are labelled.
 };
 
 struct Figure {

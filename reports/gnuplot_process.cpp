@@ -48,9 +48,15 @@ pid_t start_gnuplot(const Scratch& in, const Scratch& out, const Scratch& errors
   std::string program = "gnuplot";
   std::string ignore_startup_files = "--default-settings";
   const std::array<char*, 3> arguments{program.data(), ignore_startup_files.data(), nullptr};
+  // The time zone would change the length of a PDF's date, and the locale its fonts.
+  std::string zone = "TZ=UTC";
+  std::string locale = "LC_ALL=C";
+  std::vector<char*> environment{zone.data(), locale.data()};
+  for (char** setting = environ; *setting != nullptr; ++setting) environment.push_back(*setting);
+  environment.push_back(nullptr);
   pid_t child = 0;
-  const int failure =
-      posix_spawnp(&child, program.c_str(), &streams, nullptr, arguments.data(), environ);
+  const int failure = posix_spawnp(&child, program.c_str(), &streams, nullptr, arguments.data(),
+                                   environment.data());
   posix_spawn_file_actions_destroy(&streams);
   if (failure == ENOENT) {
     throw InputError("gnuplot is not on the PATH; install it (gnuplot-nox on Debian)");

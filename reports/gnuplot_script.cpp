@@ -24,12 +24,12 @@ std::string label(std::string_view text) {
 /// The range of an axis. Left to itself, gnuplot fails on one that is empty.
 class Scale {
  public:
-  Scale(const std::vector<double>& values, bool logarithmic) {
+  Scale(const std::vector<double>& values, const Axis& axis) : whole_(axis.whole) {
     if (!values.empty()) {
       low_ = std::ranges::min(values);
       high_ = std::ranges::max(values);
     }
-    logarithmic_ = logarithmic && low_ > 1e-300;
+    logarithmic_ = axis.logarithmic && low_ > 1e-300;
     if (logarithmic_) {
       const double margin = std::max(std::pow(high_, 0.05) / std::pow(low_, 0.05), 1.2);
       low_ /= std::min(margin, 10.0);
@@ -57,7 +57,10 @@ class Scale {
   double step() const {
     const double least = (high_ - low_) / 6;
     const double power = std::pow(10, std::floor(std::log10(least)));
-    return power * (least > 5 * power ? 10 : least > 2 * power ? 5 : 2);
+    return std::max(power * (least > 5 * power   ? 10
+                             : least > 2 * power ? 5
+                                                 : 2),
+                    whole_ ? 1.0 : 0.0);
   }
 
   std::vector<std::string> logarithmic_tics() const {
@@ -86,6 +89,7 @@ class Scale {
   double low_ = 0;
   double high_ = 0;
   bool logarithmic_ = false;
+  bool whole_;
 };
 
 bool has_band(const Series& series) {
@@ -137,7 +141,7 @@ std::pair<Scale, Scale> scales(const Figure& figure, const std::vector<Series>& 
       if (p.low < p.high && drawable(p.low) && !figure.y.logarithmic) ys.push_back(p.low);
     }
   }
-  return {Scale(xs, figure.x.logarithmic), Scale(ys, figure.y.logarithmic)};
+  return {Scale(xs, figure.x), Scale(ys, figure.y)};
 }
 
 std::string data_block(std::size_t index, const Series& series, const Scale& y) {

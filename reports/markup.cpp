@@ -31,7 +31,7 @@ std::string fence_for(std::string_view text, std::string fence) {
 }
 
 std::string markdown_code(std::string_view text) {
-  const std::string line = replaced(shortened(text, text.size()), "\n", " ");
+  const std::string line = one_line(text);
   // A table would end its cell at a bar, even in code.
   if (line.empty() || line.find_first_of("`|") != line.npos) return markdown_text(line);
   return "`" + line + "`";

@@ -105,8 +105,14 @@ void Outline::add_known(const std::vector<Claim>& known) {
     if (entry.result.path.empty()) titles.insert(entry.result.about.source.text);
   }
   for (const Claim& claim : known) {
-    if (std::ranges::count(gaps_, claim.id, &Gap::subject) > 0) {
-      entries_.emplace(claim.id, unchecked(claim, Standing::missing));
+    const std::string file = result_file("", claim.id);
+    const auto concerns = [&](const Gap& gap) {
+      return gap.subject == claim.id || gap.subject == file;
+    };
+    if (const auto gap = std::ranges::find_if(gaps_, concerns); gap != gaps_.end()) {
+      Entry entry = unchecked(claim, Standing::missing);
+      entry.result.message = gap->cause;
+      entries_.emplace(claim.id, std::move(entry));
     } else if (claim.kind == Kind::remark && titles.contains(claim.about.source.text)) {
       entries_.emplace(claim.id, unchecked(claim, Standing::remark));
     }

@@ -2,8 +2,10 @@
 
 #include <reports/detail/assets.hpp>
 #include <reports/detail/charts.hpp>
+#include <reports/detail/escape.hpp>
 #include <reports/detail/exports.hpp>
 #include <reports/detail/view.hpp>
+#include <reports/detail/wording.hpp>
 #include <reports/report.hpp>
 
 namespace lemmacheck::reports {
@@ -30,6 +32,14 @@ Illustrations illustrate(const Outline& outline) {
   return all;
 }
 
+/// If the disk fills up, no pass of an earlier run may be left standing for this one's.
+void remove_earlier_report(const std::filesystem::path& folder) {
+  std::error_code absent;
+  for (const char* name : {"junit.xml", "index.html", "results.csv", "report.md", "report.tex"}) {
+    std::filesystem::remove(folder / name, absent);
+  }
+}
+
 std::string page(const Scene& scene) {
   Data view = report_view(scene);
   view.set("katex_style", katex_style());
@@ -41,23 +51,28 @@ std::string page(const Scene& scene) {
 
 }  // namespace
 
-std::vector<std::string> write_report(const StoredResults& stored, const std::vector<Claim>& known,
-                                      const std::filesystem::path& folder) {
+Synopsis write_report(const StoredResults& stored, const std::vector<Claim>& known,
+                      const std::filesystem::path& folder) {
   const Outline outline(stored, known);
-  std::vector<std::string> faults;
-  for (const Gap& gap : stored.gaps) faults.push_back(gap.subject + ": " + gap.cause);
+  Synopsis synopsis;
+  for (const Gap& gap : stored.gaps)
+    synopsis.faults.push_back(one_line(gap.subject + ": " + gap.cause));
+  for (const Text& text : outline.texts()) {
+    synopsis.findings.push_back(
+        one_line(title_of(text) + ": " + headline(text, !stored.gaps.empty())));
+  }
   Illustrations illustrations;
   std::string figure_fault;
   try {
     illustrations = illustrate(outline);
   } catch (const InputError& error) {
     figure_fault = error.what();
-    faults.push_back("no figures were drawn: " + figure_fault);
+    synopsis.faults.push_back(one_line("no figures were drawn: " + figure_fault));
   }
   const auto scene = [&](const Markup& markup) {
     return Scene{outline, illustrations, figure_fault, markup};
   };
-  // First what a CI reads, so that a disk that fills up leaves no earlier run's pass behind.
+  remove_earlier_report(folder);
   write_atomically(folder / "junit.xml", junit_xml(outline));
   write_atomically(folder / "index.html", page(scene(html)));
   write_atomically(folder / "results.csv", results_csv(outline));
@@ -67,7 +82,7 @@ std::vector<std::string> write_report(const StoredResults& stored, const std::ve
   for (const auto& [id, illustration] : illustrations) {
     save(illustration.drawing, folder / "figures", illustration.figure.name);
   }
-  return faults;
+  return synopsis;
 }
 
 }  // namespace lemmacheck::reports

@@ -15,5 +15,7 @@ using Action = std::function<int()>;
 
 Action add_list_command(CLI::App& command);
 Action add_check_command(CLI::App& command);
+Action add_regret_command(CLI::App& command);
+Action add_report_command(CLI::App& command);
 
 }  // namespace lemmacheck::app

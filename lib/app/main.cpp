@@ -23,6 +23,8 @@ struct Command {
 const std::vector<Command> commands{
     {"list", "List the built-in claims", add_list_command},
     {"check", "Check built-in claims or claim files", add_check_command},
+    {"regret", "Measure the regret of a learner on your own losses", add_regret_command},
+    {"report", "Write a report from saved results", add_report_command},
 };
 
 constexpr const char* footer = R"(Examples:

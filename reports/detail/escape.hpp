@@ -13,6 +13,7 @@ std::vector<std::string> characters(std::string_view text);
 
 /// At most `limit` characters, and then an ellipsis.
 std::string shortened(std::string_view text, std::size_t limit);
+std::string one_line(std::string_view text);
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 
 /// Serves XML too, in content and in attributes.
