@@ -14,3 +14,10 @@ foreach(source IN LISTS sources)
   target_compile_definitions(${name}_bench PRIVATE TEST_DATA="${PROJECT_SOURCE_DIR}/lib/tests/data")
   add_dependencies(benchmarks ${name}_bench)
 endforeach()
+
+add_library(native_baselines STATIC EXCLUDE_FROM_ALL native/least_squares_baseline.cpp)
+target_link_libraries(native_baselines PRIVATE Eigen3::Eigen)
+target_compile_definitions(native_baselines PRIVATE Eigen=NativeEigen)
+# Eigen's AVX-512 code trips a warning of g++ 12.
+target_compile_options(native_baselines PRIVATE -march=native -Wno-error)
+target_link_libraries(learners_bench PRIVATE native_baselines)

@@ -9,6 +9,7 @@
 
 #include <lemmacheck/convex/basis.hpp>
 #include <lemmacheck/convex/detail/points.hpp>
+#include <lemmacheck/convex/detail/validate.hpp>
 #include <lemmacheck/number/elimination.hpp>
 
 namespace lemmacheck {
@@ -37,7 +38,7 @@ Matrix<T> second_moment(const Matrix<T>& actions, const Vector<T>& weights) {
 template <Field T>
 Design<T> evaluate_design(const Matrix<T>& actions, const Vector<T>& weights) {
   detail::require_points(actions, "action");
-  detail::require_weights(weights, actions.rows(), "the design");
+  detail::refuse("the design", detail::not_a_distribution(weights, actions.rows()));
   Vector<double> log_weights(weights.size());
   for (Index a = 0; a < weights.size(); ++a) {
     const double least = certainly_less(T(0), weights(a)) ? std::numeric_limits<double>::min() : 0;

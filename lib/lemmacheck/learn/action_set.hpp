@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include <lemmacheck/convex/detail/points.hpp>
 #include <lemmacheck/learn/exponential_weights.hpp>
 
 namespace lemmacheck {

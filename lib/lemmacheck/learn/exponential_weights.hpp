@@ -6,7 +6,7 @@
 
 #include <span>
 
-#include <lemmacheck/convex/detail/points.hpp>
+#include <lemmacheck/convex/detail/validate.hpp>
 #include <lemmacheck/learn/detail/weight_table.hpp>
 #include <lemmacheck/learn/learner.hpp>
 
@@ -116,7 +116,7 @@ ExponentialWeights<T>::ExponentialWeights(Index size, const T& eta)
 
 template <Scalar T>
 void ExponentialWeights<T>::start_from(const Vector<T>& p) {
-  detail::require_weights(p, size(), "the starting distribution");
+  detail::refuse("the starting distribution", detail::not_a_distribution(p, size()));
   for (Index a = 0; a < size(); ++a) {
     if (p(a) > T(0)) continue;
     throw InputError(fmt::format("entry {} of the starting distribution is 0", a + 1));
@@ -151,7 +151,11 @@ template <Scalar T>
 void ExponentialWeights<T>::recentre() {
   // A midpoint is exact, so subtracting it round after round widens no enclosure.
   const T lead = midpoint(detail::least(as_row(behind_)));
-  if (!is_finite(lead)) throw Undefined("the total losses have left the range of the scalar");
+  if (!is_finite(lead)) {
+    // An enclosure that has overflowed still stands for a finite number.
+    using Error = std::conditional_t<std::same_as<T, Real>, Undecided, Undefined>;
+    throw Error("the total losses have left the range of the scalar");
+  }
   offset_ += lead;
   table_.set_all([&](Eigen::Map<Vector<T>> weights) {
     if constexpr (std::same_as<T, double>) {

@@ -56,7 +56,7 @@ LeastSquaresGeometricHedge<T>::LeastSquaresGeometricHedge(const ActionSet<T>& ac
                                                           const T& gamma)
     : LeastSquaresGeometricHedge(actions, eta) {
   detail::require_share(gamma);
-  detail::require_weights(design.weights, actions.size(), "the design");
+  detail::refuse("the design", detail::not_a_distribution(design.weights, actions.size()));
   if (certainly_equal(gamma, T(0))) return;
   gamma_ = gamma;
   auto table = std::make_shared<detail::WeightTable<T>>(actions.size());

@@ -23,24 +23,4 @@ void require_points(const Matrix<T>& points, std::string_view noun) {
   }
 }
 
-/// Throws `InputError` unless `weights` is a distribution on `size` points, up to rounding.
-template <Field T>
-void require_weights(const Vector<T>& weights, Index size, std::string_view name) {
-  if (weights.size() != size) {
-    throw InputError(fmt::format("{} has {} entries, not {}", name, weights.size(), size));
-  }
-  T sum(0);
-  for (Index a = 0; a < size; ++a) {
-    if (!is_finite(weights(a)) || certainly_less(weights(a), T(0))) {
-      throw InputError(
-          fmt::format("entry {} of {} is {}, not a probability", a + 1, name, to_text(weights(a))));
-    }
-    sum += weights(a);
-  }
-  const T rounding = Rounded<T> ? T(T(4 * size) * working_epsilon<T>()) : T(0);
-  if (certainly_less(rounding, T(abs(sum - T(1))))) {
-    throw InputError(fmt::format("{} sums to {}, not 1", name, to_text(sum)));
-  }
-}
-
 }  // namespace lemmacheck::detail

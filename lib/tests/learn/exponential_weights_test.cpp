@@ -1,0 +1,257 @@
+// Hedge, Exp3 and Geometric Hedge, with their designs and nets, in `double` and `Real`.
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include <lemmacheck/convex/net.hpp>
+#include <lemmacheck/learn/coordinate_hedge.hpp>
+#include <lemmacheck/learn/exp3.hpp>
+#include <lemmacheck/learn/hedge.hpp>
+#include <lemmacheck/learn/least_squares_hedge.hpp>
+
+namespace lemmacheck {
+namespace {
+
+using Row = std::vector<double>;
+using Points = Matrix<double>;
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+#define EXPECT_REFUSAL(action, words) \
+  EXPECT_THAT([&] { action; }, testing::ThrowsMessage<InputError>(testing::HasSubstr(words)))
+
+double draw(std::mt19937_64& random) { return static_cast<double>(random() >> 11) * 0x1p-53; }
+
+Matrix<Real> exactly(const Points& x) { return x.unaryExpr(&Real::exactly); }
+
+std::vector<Real> exactly(const Row& x) {
+  std::vector<Real> result;
+  for (const double entry : x) result.push_back(Real::exactly(entry));
+  return result;
+}
+
+/// Two nearly parallel actions, from which the loss of a third is extrapolated.
+Points near_parallel(double epsilon) { return Points{{1, 0}, {0, 1}, {1 - 2 * epsilon, epsilon}}; }
+
+TEST(Hedge, DoesNotOverflow) {
+  Hedge<double> hedge(2, 1);
+  hedge.update(0, Row{-710, -709});
+  EXPECT_NEAR(hedge.distribution()(0), 0.7310585786, 1e-10);
+  EXPECT_NEAR(hedge.distribution()(1), 0.2689414214, 1e-10);
+  EXPECT_NEAR(hedge.log_total_weight(), 710 + log1p(exp(-1.0)), 1e-12);
+}
+
+TEST(Hedge, KeepsATieAtAHugeRateForTenMillionRounds) {
+  // Summed plainly, 0.1 and 0.3 + (-0.1) drift apart by more than 1/η.
+  Hedge<double> hedge(2, 1e4);
+  const Row odd{0.1, 0.3};
+  const Row even{0.1, -0.1};
+  for (int t = 0; t < 10'000'000; ++t) hedge.update(0, t % 2 ? even : odd);
+  EXPECT_NEAR(hedge.distribution()(0), 0.5, 1e-5);
+  hedge.update(0, odd);
+  EXPECT_EQ(hedge.distribution(), Eigen::Vector2d(1, 0));
+}
+
+TEST(Exp3, MixesInExplorationAndDividesByTheMixture) {
+  Exp3<Real> three(3, 1, Real::ratio(3, 10));
+  three.start_from(exactly(Points{{0.5}, {0.25}, {0.25}}));
+  EXPECT_EQ(three.probability(0), Real::parse("0.45"));
+  EXPECT_EQ(three.probability(2), Real::parse("0.275"));
+
+  Exp3<Real> two(2, 1, Real::ratio(1, 5));
+  two.start_from(Vector<Real>{{Real::ratio(9, 10), Real::ratio(1, 10)}});
+  EXPECT_EQ(two.estimated_losses(1, exactly(Row{0, 1}))(1), Real::ratio(50, 9));
+}
+
+TEST(Exp3, NeverDrawsAnArmWithoutWeight) {
+  Exp3<double> exp3(7, 1e4);
+  for (const Index arm : {0, 5, 6}) exp3.update(arm, Row(7, 1));
+  EXPECT_EQ(exp3.sample(0), 1);
+  EXPECT_EQ(exp3.sample(1 - 0x1p-53), 4);
+}
+
+/// Follows a run in `double` with a textbook Exp3 in `long double` that is given its estimates.
+void expect_textbook_weights(Index k, double eta, int rounds) {
+  Exp3<double> exp3(k, eta);
+  std::vector<long double> totals(k);
+  std::mt19937_64 random(1);
+  Row z(k);
+  for (double& loss : z) loss = 0.5 + draw(random) / 1000;
+  for (int t = 1; t <= rounds; ++t) {
+    const Index arm = exp3.sample(draw(random));
+    totals[arm] += z[arm] / exp3.probability(arm);
+    exp3.update(arm, z);
+    if (t % (rounds / 1000) != 0) continue;
+    const long double lead = std::ranges::min(totals);
+    long double sum = 0;
+    for (const long double total : totals) sum += exp(-eta * (total - lead));
+    for (Index a = 0; a < k; ++a)
+      ASSERT_NEAR(exp3.probability(a), exp(-eta * (totals[a] - lead)) / sum, 1e-8) << t;
+  }
+}
+
+TEST(Exp3, AgreesWithTheTextbookLoop) {
+  expect_textbook_weights(10, 2e-4, 10'000'000);
+  expect_textbook_weights(101, 0.01, 1000);
+  expect_textbook_weights(3, 1e4, 1000);
+}
+
+/// Plays both on the outcomes that `double` draws, and returns the widest enclosure of a p_t(a).
+template <class Fast, class Exact>
+double follow(Fast fast, Exact exact, const Row& z, int rounds, double tolerance) {
+  std::mt19937_64 random(2);
+  double widest = 0;
+  for (int t = 0; t < rounds; ++t) {
+    const Index outcome = fast.sample(draw(random));
+    EXPECT_NEAR(fast.loss(outcome, z), exact.loss(outcome, exactly(z)).to_double(), tolerance);
+    fast.update(outcome, z);
+    exact.update(outcome, exactly(z));
+    const Vector<Real> p = exact.distribution();
+    for (Index a = 0; a < p.size(); ++a) {
+      EXPECT_NEAR(fast.distribution()(a), p(a).to_double(), tolerance) << "round " << t;
+      widest = max(widest, p(a).width().to_double());
+    }
+  }
+  return widest;
+}
+
+TEST(Learners, AgreeWithNarrowEnclosuresOverTwoHundredRounds) {
+  const Points A{{0.5, 0}, {0, 0.5}, {1, -0.5}, {0.5, 0.5}, {0.25, 0.75}};
+  const Row z{0.75, 0.5};
+  const auto B = exactly(A);
+  const Real eta = Real::ratio(1, 16);
+  const Real half = Real::ratio(1, 2);
+  EXPECT_LT(follow(Hedge<double>(2, 0.0625), Hedge<Real>(2, eta), z, 200, 1e-12), 1e-48);
+  EXPECT_LT(follow(LinearHedge<double>(A, 0.0625), LinearHedge<Real>(B, eta), z, 200, 1e-12),
+            1e-48);
+  EXPECT_LT(follow(Exp3<double>(2, 0.0625), Exp3<Real>(2, eta), z, 200, 1e-10), 1e-40);
+  EXPECT_LT(follow(CoordinateGeometricHedge<double>(A, 0.5, 0.0625, 0.5),
+                   CoordinateGeometricHedge<Real>(B, half, eta, half), z, 200, 1e-12),
+            1e-48);
+  EXPECT_LT(follow(LeastSquaresGeometricHedge<double>(A, 0.0625),
+                   LeastSquaresGeometricHedge<Real>(B, eta), z, 200, 1e-10),
+            1e-25);
+  EXPECT_LT(
+      follow(LeastSquaresGeometricHedge<double>(A, g_optimal_design(A), 0.0625, 0.5),
+             LeastSquaresGeometricHedge<Real>(B, g_optimal_design(B), eta, half), z, 200, 1e-10),
+      1e-25);
+}
+
+/// a·ẑ for k = 2 by the Cauchy-Binet sums, in which nothing cancels and nothing underflows.
+Real cauchy_binet(const Matrix<Real>& A, const Vector<Real>& w, Index a, Index played) {
+  const auto area = [&](Index b, Index c) { return A(b, 0) * A(c, 1) - A(b, 1) * A(c, 0); };
+  Real above = 0;
+  Real below = 0;
+  for (Index b = 0; b < A.rows(); ++b) {
+    above += w(b) * area(a, b) * area(played, b);
+    for (Index c = 0; c < b; ++c) below += w(b) * w(c) * square(area(b, c));
+  }
+  return w.sum() * above / below;
+}
+
+TEST(LeastSquares, StaysAccurateOnNearlyParallelActions) {
+  constexpr int n = 100'000;
+  const ActionSet<double> actions(near_parallel(1.0 / n));
+  const Row z{0.5, 1};
+  std::mt19937_64 random(3);
+  int underflowed = 0;
+  for (int run = 0; run < 6; ++run) {
+    ExponentialWeights<double> p(3, 2 * sqrt(log(n) / n));
+    LeastSquaresEstimator<double> estimator(actions);
+    for (int t = 0; t < n; ++t) {
+      const Index played = p.sample(draw(random));
+      const auto log_weight = [&](Index a) { return p.log_scaled(a); };
+      estimator.observe({p.scaled(), p.scaled_total(), log_weight}, played, 1);
+      const Vector<double> estimates = estimator.estimated_losses();
+      if (t % 499 == 0 || estimates.minCoeff() < -100) {
+        underflowed += std::ranges::min(p.scaled()) == 0;
+        Vector<Real> w(3);
+        for (Index a = 0; a < 3; ++a) w(a) = exp(Real::exactly(p.log_scaled(a)));
+        for (Index a = 0; a < 3; ++a) {
+          const double truth = cauchy_binet(exactly(actions.matrix()), w, a, played).to_double();
+          ASSERT_NEAR(estimates(a), truth, 1e-9 * (1 + abs(truth))) << run << ", round " << t;
+        }
+      }
+      p.charge(as_row<double>(actions.loss(played, z) * estimates));
+    }
+  }
+  EXPECT_GT(underflowed, 100);
+}
+
+TEST(LeastSquares, StaysFiniteAtAHugeRateAndOverTenMillionRounds) {
+  std::mt19937_64 random(4);
+  const Row z{0.5, 1};
+  for (const auto& [n, eta] : {std::pair{1e7, 2 * sqrt(log(1e7) / 1e7)}, {1e4, 1e4}}) {
+    LeastSquaresGeometricHedge<double> learner(near_parallel(1 / n), eta);
+    for (int t = 0; t < n; ++t) learner.update(learner.sample(draw(random)), z);
+    EXPECT_NEAR(learner.distribution().sum(), 1, 1e-15);
+    EXPECT_TRUE(is_finite(learner.log_total_weight()));
+  }
+}
+
+TEST(LeastSquares, SeesThroughRoundingInARankDeficientSet) {
+  const LeastSquaresGeometricHedge<double> learner(Points{{0.1, 0.3}, {0.3, 0.9}, {0.07, 0.21}}, 1);
+  Eigen::Vector2d mean(0, 0);
+  for (Index a = 0; a < 3; ++a) mean += learner.estimate(a, Row{1, 0}) / 3;
+  EXPECT_TRUE(mean.isApprox(Eigen::Vector2d(0.1, 0.3), 1e-12)) << mean;
+}
+
+TEST(Basis, FindsTheRankOfRoundedProducts) {
+  std::mt19937_64 random(5);
+  const auto entry = [&] { return 2 * draw(random) - 1; };
+  for (const Index r : {1, 2, 5, 20, 60}) {
+    const Points A =
+        product<double>(Points::NullaryExpr(100, r, entry), Points::NullaryExpr(r, r + 3, entry));
+    EXPECT_EQ(heaviest_basis<double>(A, Vector<double>::Zero(100)).rank(), r);
+    EXPECT_EQ(heaviest_basis<double>(A, Vector<double>::LinSpaced(100, 0, -1e4)).rank(), r);
+  }
+}
+
+TEST(Design, IsExactOnSimpleSetsAndNearlyOptimalOnLargeOnes) {
+  const Design<Real> pair = g_optimal_design(exactly(near_parallel(0x1p-20)));
+  EXPECT_EQ(pair.g, 2);
+  EXPECT_EQ(pair.weights(2), 0);
+  EXPECT_EQ(g_optimal_design(exactly(Points{{1, 0}, {0, 1}, {1, 1}}), 1e-12).g, 2);
+  EXPECT_EQ(g_optimal_design(exactly(Points{{1, 2}, {2, 4}})).g, 1);
+  EXPECT_EQ(g_optimal_design(exactly(Points{{0, 0}})).g, 0);
+
+  std::mt19937_64 random(6);
+  const Points many = Points::NullaryExpr(1000, 20, [&] { return 2 * draw(random) - 1; });
+  EXPECT_THAT(g_optimal_design(many).g, testing::AllOf(testing::Ge(20), testing::Le(20.003)));
+}
+
+TEST(Nets, HaveTheExpectedPoints) {
+  EXPECT_EQ(cube_net(1, 0.5), (Points{{-0.5}, {0.5}}));
+  EXPECT_EQ(cube_net(4, Real(1)).rows(), 16);
+  EXPECT_EQ(hull_grid(Points{{0, 0}, {1, 0}, {0, 1}}, 4).rows(), 15);
+  const auto onto_unit = [](const Vector<double>& x) -> Vector<double> { return x.cwiseMax(0); };
+  EXPECT_EQ(convex_net<double>(1, 0.25, onto_unit), (Points{{0}, {0.25}, {0.75}}));
+  EXPECT_EQ(separated_subset(Points{{0}, {0.5}, {0.75}, {1}}, 0.5), (Points{{0}, {0.75}}));
+  const Points functionals = hull_norm_functionals(Points{{1, 0}, {0, 1}, {1, 1}, {0.5, 0}});
+  EXPECT_EQ(product(Points{{1, -1}}, functionals).cwiseAbs().maxCoeff(), 2);
+  EXPECT_EQ(product(Points{{3, 2}}, functionals).cwiseAbs().maxCoeff(), 3);
+}
+
+TEST(BadInput, IsRefusedWithItsCause) {
+  const Points axes{{1, 0}, {0, 1}};
+  EXPECT_REFUSAL(Hedge<double>(0, 1), "not 0");
+  EXPECT_REFUSAL(Hedge<double>(2, -1), "η must be");
+  EXPECT_REFUSAL(Hedge<double>(2, not_a_number), "η must be");
+  EXPECT_REFUSAL(Hedge<double>(2, 1).update(0, Row{1}), "1 entries, not 2");
+  EXPECT_REFUSAL(Hedge<double>(2, 1).update(0, Row{1, not_a_number}), "loss 2 is nan");
+  EXPECT_REFUSAL(Hedge<double>(2, 1).start_from(Eigen::Vector2d(1, 0)), "entry 2");
+  EXPECT_REFUSAL(Exp3<double>(2, 1, 1.5), "γ must lie");
+  EXPECT_REFUSAL(Exp3<double>(2, 1).update(2, Row{1, 1}), "0 to 1, not 2");
+  EXPECT_REFUSAL(Exp3<double>(2, 1).update(0, Row{not_a_number, 1}), "loss 1 is nan");
+  EXPECT_REFUSAL(ActionSet<double>(Points(0, 2)), "at least one action");
+  EXPECT_REFUSAL(ActionSet<double>(Points{{1, 0}, {not_a_number, 1}}), "coordinate 1 of action 2");
+  EXPECT_REFUSAL(CoordinateGeometricHedge<double>(Points{{1, 0}, {1, 1}}, 1, 1, 0.5), "δe_2");
+  EXPECT_REFUSAL(CoordinateGeometricHedge<double>(axes, 1, 1, 0), "γ > 0");
+  EXPECT_REFUSAL(evaluate_design<double>(axes, Eigen::Vector2d(1, 0)), "does not span action 2");
+  EXPECT_REFUSAL(evaluate_design<double>(axes, Eigen::Vector2d(1, 1)), "sum to 2");
+  EXPECT_REFUSAL(cube_net(2, 0.0), "radius");
+  EXPECT_REFUSAL(cube_net(30, 0.1), "exceed");
+  EXPECT_REFUSAL(hull_norm_functionals(Points{{1, 1}}), "do not span");
+}
+
+}  // namespace
+}  // namespace lemmacheck
