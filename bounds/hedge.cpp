@@ -64,7 +64,8 @@ FALSE_BOUND("pre.hedge.without-hypothesis",
                               "has regret at least $3/2$ on one of the two.",
                       .witness = "k=2, n=1, z=[[-3, 0]]",
                       .repair = "pre.hedge"},
-            .algorithm = hedge(), .formula = tuned_bound, .short_games = short_expert_games(-4, 1));
+            .algorithm = hedge(), .formula = tuned_bound, .short_games = short_expert_games(-4, 1),
+            .families = box_families(-4, 1));
 
 BOUND(
     "pre.hedge.untuned",

@@ -17,5 +17,6 @@ Action add_list_command(CLI::App& command);
 Action add_check_command(CLI::App& command);
 Action add_regret_command(CLI::App& command);
 Action add_report_command(CLI::App& command);
+Action add_adversary_command(CLI::App& command);
 
 }  // namespace lemmacheck::app

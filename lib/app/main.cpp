@@ -25,6 +25,8 @@ const std::vector<Command> commands{
     {"check", "Check built-in claims or claim files", add_check_command},
     {"regret", "Measure the regret of a learner on your own losses", add_regret_command},
     {"report", "Write a report from saved results", add_report_command},
+    {"adversary", "Search for the losses that come closest to a regret bound",
+     add_adversary_command},
 };
 
 constexpr const char* footer = R"(Examples:

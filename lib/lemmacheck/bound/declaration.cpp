@@ -15,20 +15,17 @@ std::vector<StoredInstance>& instances() {
   return all;
 }
 
-struct Sites {
-  Site hypotheses;
-  Site conclusion;
-};
-
 template <ClaimScalar T>
-void play_short_game(const Bound& bound, const Sites& sites, Trial<T>& given) {
+void play_short_game(const Bound& bound, const detail::Sites& sites, Trial<T>& given) {
   Game<T> game = bound.short_games.in<T>()(given);
   if (bound.parameters) bound.parameters.in<T>()(given, game);
-  detail::tune(bound, game);
-  const bool met = !detail::failing_hypothesis(bound, game);
-  if (!given.assume(T(met ? 1 : 0), Relation::equal, T(1), sites.hypotheses)) return;
-  detail::claim_over_tree(bound, game, sites.conclusion, given);
-  if (bound.also) bound.also.in<T>()(given, game);
+  detail::claim_over_tree(bound, game, sites, given);
+}
+
+bool has_long_games(const Bound& bound) {
+  return std::ranges::any_of(bound.families, [&](const Family& family) {
+    return !bound.sizes.empty() || !family.sizes.empty();
+  });
 }
 
 void require_complete(const Bound& bound) {
@@ -41,8 +38,8 @@ void require_complete(const Bound& bound) {
   require(static_cast<bool>(bound.algorithm.learner), ".algorithm.learner");
   require(static_cast<bool>(bound.formula), ".formula");
   require(bound.short_games || bound.body || !bound.families.empty(), ".short_games or .families");
-  for (const Family& family : bound.families)
-    require(!bound.sizes.empty() || !family.sizes.empty(), ".sizes");
+  require(bound.families.empty() || has_long_games(bound) || !bound.about.witness.empty(),
+          ".sizes");
 }
 
 }  // namespace
@@ -54,8 +51,7 @@ Claim to_claim(const Bound& bound) {
     claim.in_double = bound.body.in<double>();
     claim.in_real = bound.body.in<Real>();
   } else if (bound.short_games) {
-    const auto sites = std::make_shared<const Sites>(
-        Sites{{bound.file, bound.line, "hypotheses"}, {bound.file, bound.line, "regret <= bound"}});
+    const auto sites = std::make_shared<const detail::Sites>(bound);
     const auto body = [&bound, sites](auto& given) { play_short_game(bound, *sites, given); };
     claim.in_double = body;
     claim.in_real = body;
@@ -63,7 +59,7 @@ Claim to_claim(const Bound& bound) {
     if (claim.about.cases == 0) claim.about.cases = 2000;
     if (claim.about.certified == 0) claim.about.certified = 40;
   }
-  if (!bound.families.empty())
+  if (has_long_games(bound))
     claim.measure = [&bound](const Effort& effort) { return gather_evidence(bound, effort); };
   return claim;
 }

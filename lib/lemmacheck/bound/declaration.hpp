@@ -17,7 +17,6 @@ template <class T> using Require = void(const Game<T>&, Hypotheses<T>&);
 template <class T> using Formula = T(const Game<T>&);
 template <class T> using DrawGame = Game<T>(Trial<T>&);
 template <class T> using DrawOptions = void(Trial<T>&, Game<T>&);
-template <class T> using Steps = void(Trial<T>&, const Game<T>&);
 template <class T> using Body = void(Trial<T>&);
 // clang-format on
 }  // namespace signature
@@ -39,6 +38,8 @@ struct Algorithm {
   /// Returns the learner for a tuned game.
   Generic<signature::Start> learner{};
   bool offered = true;  ///< If false, `lemmacheck regret` does not know it.
+
+  bool takes(std::string_view option) const { return std::ranges::count(options, option) > 0; }
 };
 
 /// Whether `lemmacheck regret` gives a bound whose hypotheses hold. It never gives an erratum, nor
@@ -70,13 +71,13 @@ struct Bound {
   /// For a bound that holds at any η or γ: draws them into a short game's `given`. The adversary
   /// then varies them too.
   Generic<signature::DrawOptions> parameters{};
-  /// Further `CLAIM`s about each short game that meets the hypotheses.
-  Generic<signature::Steps> also{};
+
   /// A claim's body, in place of the one that `short_games` gives.
   Generic<signature::Body> body{};
 
   Families families{};
-  std::vector<Size> sizes{};  ///< The adversary's default is the first.
+  /// The adversary's default is the first. An erratum with a witness may have none.
+  std::vector<Size> sizes{};
 };
 
 /// Checks short games in `Real`, and measures long ones. The bound must outlive the claim.

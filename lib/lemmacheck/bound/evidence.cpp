@@ -3,8 +3,6 @@
 namespace lemmacheck {
 namespace {
 
-constexpr double error_probability = 1e-6;
-
 /// One measurement to make: of the bound itself, or of a family's control.
 struct Job {
   const Bound* bound;
@@ -22,11 +20,10 @@ std::vector<Job> plan(const Bound& bound, const Effort& effort) {
 }
 
 Index runs_for(const Pick& pick, const Effort& effort) {
-  if (pick.size.runs > 0) return pick.size.runs;
-  const Index rounds = effort.thorough ? 4'000'000 : 1'000'000;
+  const Index runs = usual_runs(pick.size);
   // A stored instance is quoted by its mean, which a few runs would leave to chance.
-  const Index fewest = (pick.knobs.empty() ? 8 : 32) * (effort.thorough ? 4 : 1);
-  return std::clamp<Index>(rounds / pick.size.n, fewest, 4000);
+  if (!pick.knobs.empty()) return max<Index>(runs, 32) * (effort.thorough ? 8 : 2);
+  return effort.thorough && pick.size.runs == 0 ? 2 * runs : runs;
 }
 
 std::string shell_word(std::string_view text) {
@@ -50,14 +47,14 @@ Evidence gather_evidence(const Bound& bound, const Effort& effort) {
     const std::string purpose =
         fmt::format("{} {} {} {}", measured->id, pick.name(), pick.size.n, pick.size.k);
     const Sampling sampling{runs_for(pick, effort), derive_seed(effort.seed, purpose),
-                            error_probability / static_cast<double>(jobs.size())};
+                            most_error / static_cast<double>(jobs.size())};
     std::optional<Measurement> result = measure(*measured, pick, sampling);
     if (!result) {
       ++excluded;
       continue;
     }
     result->control = measured != &bound;
-    if (result->runs > 0) evidence.error_probability = error_probability;
+    if (result->runs > 0) evidence.error_probability = most_error;
     if (!result->control && (!evidence.worst || tightness(*result) > tightness(*evidence.worst))) {
       evidence.worst = result;
       evidence.worst_command = saving_command(bound, pick);

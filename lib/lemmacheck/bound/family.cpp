@@ -13,6 +13,31 @@ Game<T> Instance::game() const {
 template Game<double> Instance::game() const;
 template Game<Real> Instance::game() const;
 
+std::string exact_text(const Real& x) {
+  const std::string decimal = x.decimal();
+  return certainly_equal(Real::parse(decimal), x) ? decimal : x.str();
+}
+
+std::string to_csv(const std::vector<Phase<Real>>& phases) {
+  // Each number is formatted once, and the rounds are made of places in that list.
+  std::vector<std::string> texts;
+  std::vector<Phase<double>> places;
+  for (const Phase<Real>& phase : phases) {
+    Matrix<double> pattern(phase.pattern.rows(), phase.pattern.cols());
+    for (Index i = 0; i < pattern.size(); ++i) {
+      pattern(i) = static_cast<double>(texts.size());
+      texts.push_back(exact_text(phase.pattern(i)));
+    }
+    places.push_back({phase.rounds, pattern, phase.order});
+  }
+  std::string csv;
+  phased_losses(std::move(places)).for_each_row([&](Index, LossRow<double> row) {
+    for (const double place : row) (csv += texts[static_cast<std::size_t>(place)]) += ',';
+    csv.back() = '\n';
+  });
+  return csv;
+}
+
 double Knobs::next() {
   const Index i = read_++;
   return i < std::ssize(settings_) ? std::clamp(settings_[i], 0.0, 1.0) : 0.5;

@@ -19,6 +19,8 @@ struct Size {
   Index runs = 0;           ///< If 0, as many as a fixed number of rounds allows.
   Options<Real> options{};  ///< Such as a cap, or the size of a slate.
   Index width = 0;          ///< Of a row of losses, if that is not k.
+
+  Index entries() const { return n * max(k, width); }
 };
 
 /// One game, in exact numbers, however long.
@@ -29,6 +31,12 @@ struct Instance {
   template <ClaimScalar T>
   Game<T> game() const;
 };
+
+/// A decimal where one is exact and short, and otherwise a fraction.
+std::string exact_text(const Real& x);
+
+/// A line for each round, with its exact losses between commas.
+std::string to_csv(const std::vector<Phase<Real>>& phases);
 
 /// The numbers from [0, 1] that pick an instance of a family, read one after another. Each is
 /// given as a short exact decimal, and the ends of its interval are reached on a tenth of it each.
@@ -65,6 +73,9 @@ struct Family {
   Index most_entries = std::numeric_limits<Index>::max();
   /// The id of another bound, whose learner is shown on the same instances for comparison.
   std::string control{};
+
+  bool short_only() const { return most_entries <= 100; }
+  bool fits(const Size& size) const { return size.entries() <= most_entries; }
 };
 
 using Families = std::vector<Family>;

@@ -89,7 +89,7 @@ struct Sketch {
   Index lowest = 0;
 };
 
-Instance finish(const LinearGames& games, Sketch sketch) {
+Instance finish(const LinearGames& games, Sketch sketch, Options<Real> options) {
   const Real delta = games.actions == Actions::with_axes ? sketch.delta : 1;
   const Index lowest = games.signed_losses ? sketch.lowest : 0;
   Matrix<Real> rows(0, sketch.actions.cols());
@@ -99,8 +99,8 @@ Instance finish(const LinearGames& games, Sketch sketch) {
   }
   for (Real& entry : sketch.actions.reshaped())
     entry = min(Real(1), games.nonnegative_actions ? abs(entry) : max(entry, Real(-1)));
-  return {std::move(sketch.phases),
-          {.actions = all_actions(games, delta, fitted(std::move(sketch.actions), rows, lowest))}};
+  options.actions = all_actions(games, delta, fitted(std::move(sketch.actions), rows, lowest));
+  return {std::move(sketch.phases), std::move(options)};
 }
 
 /// Makes the parts of a sketch of one size.
@@ -205,7 +205,7 @@ Families linear_families(LinearGames games) {
   const auto from = [&](Sketch (*sketch)(const Shape&, Knobs&)) {
     return [=](const Size& size, Knobs& knobs) {
       const Index m = games.actions == Actions::any ? 2 * size.k : size.k;
-      return finish(games, sketch({size.n, size.k, m}, knobs));
+      return finish(games, sketch({size.n, size.k, m}, knobs), size.options);
     };
   };
   return {

@@ -5,16 +5,29 @@ namespace lemmacheck {
 namespace {
 
 constexpr double largest_computed_tree = 1000;
+constexpr Index longest_computed_tree = 24;
 constexpr Index parameter_knobs = 2;
 
 const std::vector<Size>& sizes_of(const Bound& bound, const Family& family) {
   return family.sizes.empty() ? bound.sizes : family.sizes;
 }
 
+template <ClaimScalar T>
+Game<T> tuned_game(const Bound& bound, const Instance& instance) {
+  Game<T> game = instance.game<T>();
+  detail::tune(bound, game);
+  return game;
+}
+
+bool can_compute(const Bound& bound, const Game<double>& game, const AnyLearner<double>& learner) {
+  return bound.algorithm.holds == Holds::along_every_path ||
+         (game.n() <= longest_computed_tree &&
+          learner.tree_size(game.losses) <= largest_computed_tree);
+}
+
 /// Moves η and γ up to a hundredfold from the bound's defaults.
 void vary_parameters(const Bound& bound, Instance& instance, Knobs& knobs) {
-  Game<double> game = instance.game<double>();
-  detail::tune(bound, game);
+  const Game<double> game = tuned_game<double>(bound, instance);
   const double eta = game.eta * knobs.magnitude(-2, 2).to_double();
   const double gamma = game.gamma * knobs.magnitude(-2, 2).to_double();
   if (eta > 0) instance.options.eta = short_decimal(eta);
@@ -45,13 +58,6 @@ void sample(const Bound& bound, const Game<double>& game, const AnyLearner<doubl
   result.high = regret.high + (right.regret - right.low);
 }
 
-/// `double` lets an instance through that misses a hypothesis by a rounding.
-bool certainly_meets_hypotheses(const Bound& bound, const Instance& instance) {
-  Game<Real> game = instance.game<Real>();
-  detail::tune(bound, game);
-  return !detail::failing_hypothesis(bound, game);
-}
-
 }  // namespace
 
 std::string Pick::name() const {
@@ -60,6 +66,7 @@ std::string Pick::name() const {
 
 Size size_for(const Bound& bound, const Family& family, Index n, Index k) {
   const std::vector<Size>& sizes = sizes_of(bound, family);
+  if (sizes.empty()) return {n, k};
   Size size = *std::ranges::max_element(
       sizes, {}, [&](const Size& other) { return std::pair(other.k == k, other.n == n); });
   if (size.k != k && (size.width != 0 || size.options.policies || size.options.actions))
@@ -83,13 +90,31 @@ Instance make_instance(const Bound& bound, const Pick& pick) {
   return instance;
 }
 
+Options<Real> reproducing_options(const Bound& bound, const Instance& instance) {
+  Options<Real> options = instance.options;
+  if (!bound.retune) return options;
+  const Game<double> game = tuned_game<double>(bound, instance);
+  if (bound.algorithm.takes("eta")) options.eta = short_decimal(game.eta, 15);
+  if (bound.algorithm.takes("gamma")) options.gamma = short_decimal(game.gamma, 15);
+  return options;
+}
+
+Index usual_runs(const Size& size) {
+  return size.runs > 0 ? size.runs : std::clamp<Index>(1'000'000 / size.n, 8, 4000);
+}
+
+bool is_computed(const Bound& bound, const Pick& pick) {
+  const Game<double> game = tuned_game<double>(bound, make_instance(bound, pick));
+  return can_compute(bound, game, detail::start(bound.algorithm, game));
+}
+
 std::vector<Pick> replayed_instances(const Bound& bound, bool thorough) {
   std::vector<Pick> picks;
   for (const Family& family : bound.families) {
     for (const Size& size : sizes_of(bound, family)) {
       if (size.when == When::thorough && !thorough) continue;
-      if (size.n * max(size.k, size.width) > family.most_entries) continue;
-      if (count_knobs(bound, family, size) == 0) picks.push_back({&family, size});
+      if (family.fits(size) && count_knobs(bound, family, size) == 0)
+        picks.push_back({&family, size});
     }
   }
   for (const StoredInstance& stored : stored_instances()) {
@@ -105,10 +130,9 @@ std::vector<Pick> replayed_instances(const Bound& bound, bool thorough) {
   return picks;
 }
 
-std::optional<Measurement> measure(const Bound& bound, const Pick& pick, Sampling sampling) {
-  const Instance instance = make_instance(bound, pick);
-  Game<double> game = instance.game<double>();
-  detail::tune(bound, game);
+std::optional<Measurement> measure_roughly(const Bound& bound, const Pick& pick,
+                                           const Sampling& sampling) {
+  const Game<double> game = tuned_game<double>(bound, make_instance(bound, pick));
   if (detail::failing_hypothesis(bound, game)) return std::nullopt;
   Measurement result{.learner = bound.algorithm.name,
                      .instance = pick.name(),
@@ -117,15 +141,21 @@ std::optional<Measurement> measure(const Bound& bound, const Pick& pick, Samplin
                      .trivial = detail::trivial_bound(bound, game),
                      .rate = bound.rate ? bound.rate.in<double>()(game) : 0};
   const AnyLearner<double> learner = detail::start(bound.algorithm, game);
-  if (bound.algorithm.holds == Holds::along_every_path ||
-      (game.n() <= largest_computed_tree &&
-       learner.tree_size(game.losses) <= largest_computed_tree)) {
+  if (can_compute(bound, game, learner)) {
     compute(bound, game, learner, result);
   } else {
     sample(bound, game, learner, sampling, result);
   }
-  if (result.low > result.bound && !certainly_meets_hypotheses(bound, instance))
+  return result;
+}
+
+std::optional<Measurement> measure(const Bound& bound, const Pick& pick, const Sampling& sampling) {
+  std::optional<Measurement> result = measure_roughly(bound, pick, sampling);
+  // `double` lets through an instance that misses a hypothesis by a rounding.
+  if (result && result->low > result->bound &&
+      detail::failing_hypothesis(bound, tuned_game<Real>(bound, make_instance(bound, pick)))) {
     return std::nullopt;
+  }
   return result;
 }
 

@@ -25,13 +25,9 @@ std::vector<const Bound*> bounds_of(std::string_view learner) {
   return bounds;
 }
 
-bool takes(const Algorithm& algorithm, std::string_view option) {
-  return std::ranges::count(algorithm.options, option) > 0;
-}
-
 void require_usable(const Algorithm& algorithm, const Options<Real>& options) {
   const auto allow = [&](const auto& value, std::string_view option) {
-    if (!value || takes(algorithm, option)) return;
+    if (!value || algorithm.takes(option)) return;
     throw InputError(fmt::format("{} does not take --{}", algorithm.name, option));
   };
   allow(options.eta, "eta");
@@ -57,8 +53,8 @@ Game<T> tuned_game(const Algorithm& algorithm, const Options<Real>& options, Los
 template <ClaimScalar T, std::invocable<const Bound&> Evaluate>
 Assessment<T> guarantee(const Algorithm& algorithm, const Game<T>& game, Evaluate right_side) {
   Assessment<T> result{.parameters = game.constants};
-  if (takes(algorithm, "eta")) result.parameters["eta"] = game.eta;
-  if (takes(algorithm, "gamma")) result.parameters["gamma"] = game.gamma;
+  if (algorithm.takes("eta")) result.parameters["eta"] = game.eta;
+  if (algorithm.takes("gamma")) result.parameters["gamma"] = game.gamma;
   const std::vector<const Bound*> bounds = bounds_of(algorithm.name);
   for (const Bound* bound : bounds) {
     if (bound->kind != Kind::bound || bound->retune || bound->quoted == Quoted::never) continue;

@@ -1,6 +1,7 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <mutex>
 #include <numeric>
 
 #include <lemmacheck/game/confidence.hpp>
@@ -41,10 +42,32 @@ std::vector<Prefix> survey(const detail::Player& player, const Losses<double>& l
   return prefixes;
 }
 
+/// Counts the rounds played, over all the runs.
+class Meter {
+ public:
+  Meter(const Sampling& sampling, Index horizon)
+      : progress_(sampling.progress),
+        all_(static_cast<double>(sampling.runs) * static_cast<double>(horizon)) {}
+
+  void add(Index rounds) {
+    if (!progress_) return;
+    const std::scoped_lock lock(mutex_);
+    constexpr Index stride = 1 << 16;
+    played_ += rounds;
+    if (played_ % stride < rounds) progress_(static_cast<double>(played_) / all_);
+  }
+
+ private:
+  const std::function<void(double)>& progress_;
+  double all_;
+  Index played_ = 0;
+  std::mutex mutex_;
+};
+
 /// Runs advance together through blocks of rows, which are made once and stay in the cache.
 void play_batch(const detail::Player& player, const Losses<double>& losses, std::uint64_t seed,
                 Index first_run, Index runs, const std::vector<Index>& checkpoints,
-                std::vector<std::vector<double>>& samples) {
+                std::vector<std::vector<double>>& samples, Meter& meter) {
   const Index block = std::clamp<Index>(16384 / losses.width(), 1, 128);
   const detail::Batch batch = player.start(runs);
   std::vector<double> totals(runs);
@@ -60,6 +83,7 @@ void play_batch(const detail::Player& player, const Losses<double>& losses, std:
         stream.fill(t, std::span(draws).subspan(i * count, count));
       }
       batch(losses.rows(t, count, buffer), draws, totals);
+      meter.add(runs * count);
       t += count;
     }
     for (Index i = 0; i < runs && first_run + i < std::ssize(samples[c]); ++i)
@@ -114,10 +138,11 @@ std::vector<Checkpoint> detail::simulate(const Player& player, const Losses<doub
   constexpr Index largest_batch = 64;
   const Index threads = tbb::this_task_arena::max_concurrency();
   const Index batches = min(runs, threads * (1 + (runs - 1) / (threads * largest_batch)));
+  Meter meter(sampling, losses.rounds());
   tbb::parallel_for(Index{0}, batches, [&](Index b) {
     const Index first = runs * b / batches;
     play_batch(player, losses, sampling.seed, first, runs * (b + 1) / batches - first, checkpoints,
-               samples);
+               samples, meter);
   });
 
   std::vector<Checkpoint> curve(checkpoints.size());

@@ -20,6 +20,8 @@ struct Sampling {
   double error_probability = 0.05;
   /// How many evenly spaced rounds to report. The last is the horizon.
   Index checkpoints = 1;
+  /// Told the finished share of the work now and then, by one thread at a time.
+  std::function<void(double)> progress{};
 };
 
 /// The regret after some rounds, against the comparator that is best on those rounds.

@@ -57,10 +57,23 @@ T tree_bound(const Bound& bound, const Game<T>& game) {
   return value;
 }
 
+struct Sites {
+  explicit Sites(const Bound& bound)
+      : hypotheses{bound.file, bound.line, "hypotheses"},
+        conclusion{bound.file, bound.line, "regret <= bound"} {}
+
+  Site hypotheses;
+  Site conclusion;
+};
+
+/// Tunes the game, assumes the hypotheses and claims the bound.
 template <ClaimScalar T>
-void claim_over_tree(const Bound& bound, const Game<T>& game, const Site& site, Trial<T>& given) {
+void claim_over_tree(const Bound& bound, Game<T>& game, const Sites& sites, Trial<T>& given) {
+  tune(bound, game);
+  const bool met = !failing_hypothesis(bound, game);
+  if (!given.assume(T(met ? 1 : 0), Relation::equal, T(1), sites.hypotheses)) return;
   const T regret = tree_regret(start(bound.algorithm, game), game.losses);
-  given.claim(regret, Relation::less_equal, tree_bound(bound, game), site);
+  given.claim(regret, Relation::less_equal, tree_bound(bound, game), sites.conclusion);
 }
 
 /// The right side, with any such part simulated; the limits are then those of its expectation.

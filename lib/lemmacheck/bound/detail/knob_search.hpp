@@ -1,0 +1,28 @@
+#pragma once
+
+// Turns the knobs of some families to raise regret over bound. Nothing here gives a verdict.
+
+#include <lemmacheck/bound/measure.hpp>
+
+namespace lemmacheck::detail {
+
+struct KnobBudget {
+  Index tries = 0;
+  Index runs = 0;  ///< For each try that is sampled.
+  std::uint64_t seed = 1;
+  double seconds = 0;
+  std::function<void(double share)> progress{};
+};
+
+struct KnobSearchResult {
+  std::optional<Pick> best{};
+  Index tried = 0;
+  Index excluded = 0;
+  Index failed = 0;
+};
+
+/// `shapes` give the families, sizes and numbers of knobs. If every try throws, so does this.
+KnobSearchResult search_knobs(const Bound& bound, const std::vector<Pick>& shapes,
+                              const KnobBudget& budget);
+
+}  // namespace lemmacheck::detail
