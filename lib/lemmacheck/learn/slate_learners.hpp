@@ -23,6 +23,8 @@ class SlateLearner {
   /// p, before the uniform distribution is mixed in.
   const Vector<T>& distribution() const { return weights_.distribution(); }
   const SlateRound<T>& round() const { return round_; }
+  /// As in `MultiplicativeWeights`.
+  const T& total_gap() const { return weights_.total_gap(); }
 
   Index outcomes() const { return round_.slates().size(); }
   T probability(Index outcome) const { return round_.slates().weights.at(outcome); }
@@ -109,9 +111,12 @@ std::shared_ptr<const Matrix<T>> Policies<T>::checked(Matrix<T> proposals,
                                                       std::string_view when) const {
   if (proposals.rows() == 0) throw InputError("there must be at least one policy");
   for (Index r = 0; r < proposals.rows(); ++r) {
-    if (const Objection objection = P_.objection_to(proposals.row(r).transpose())) {
-      throw InputError(fmt::format("the policy in row {}{}: {}", r + 1, when, *objection));
-    }
+    const Vector<T> proposal = proposals.row(r).transpose();
+    const Objection objection = P_.objection_to(proposal);
+    if (!objection) continue;
+    const bool marginals = !P_.objection_to(scaled(proposal, ratio<T>(1, P_.s())));
+    throw InputError(fmt::format("the policy in row {}{}: {}{}", r + 1, when, *objection,
+                                 marginals ? "; divide them by the size of a slate" : ""));
   }
   return std::make_shared<const Matrix<T>>(std::move(proposals));
 }
@@ -154,6 +159,8 @@ class SlatePolicyLearner {
   /// p, before the uniform distribution is mixed in.
   Vector<T> distribution() const;
   const SlateRound<T>& round() const { return round_; }
+  /// As in `MultiplicativeWeights`.
+  const T& total_gap() const { return weights_.total_gap(); }
   /// ℓ̂·φ_r for each policy r: what `update` gives to MW.
   Vector<T> charges(Index outcome, LossRow<T> z) const;
 

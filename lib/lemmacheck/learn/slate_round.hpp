@@ -74,22 +74,26 @@ struct SlateRates {
   T gamma;
 };
 
-/// γ = √(DL/T) and η = √((1 - γ)L/(DT)), for T > DL. With L = 0 there is nothing to learn, and
-/// γ = 0; with T ≤ DL there is no time to, and γ = 1. Either way η has no effect, and is 1.
+/// γ = √(DL/T), unless one is given, and η = √((1 - γ)L/(DT)). With L = 0 there is nothing to
+/// learn, and γ = 0; with T ≤ DL there is no time to, and γ = 1. Either way η has no effect, and
+/// is 1.
 template <Scalar T>
-SlateRates<T> tuned_slate_rates(const T& D, const T& L, Index horizon) {
+SlateRates<T> tuned_slate_rates(const T& D, const T& L, Index horizon,
+                                const std::optional<T>& given_gamma = std::nullopt) {
   if (horizon < 1) throw InputError(fmt::format("the horizon is {}, not at least 1", horizon));
-  if (L == T(0)) return {T(1), T(0)};
-  if (T(horizon) <= D * L) return {T(1), T(1)};
-  const T gamma = sqrt(D * L / T(horizon));
+  const T gamma = given_gamma           ? *given_gamma
+                  : T(horizon) <= D * L ? T(1)
+                                        : T(sqrt(D * L / T(horizon)));
+  if (L == T(0) || !(gamma < T(1))) return {T(1), gamma};
   return {T(sqrt((1 - gamma) * L / (D * T(horizon)))), gamma};
 }
 
 /// One round: mixes p′ = (1 - γ)p + γu, and writes s·p′ as a mixture of slates.
 ///
-/// Where s·p′ is not exact, amounts below ε^(3/4) count as ties, so that every precision breaks
-/// them alike. The mixture is then that of a point of P about that near to p′, exact in `Real`,
-/// and the estimate divides by that point's marginals, so it stays exactly unbiased.
+/// Where s·p′ is not exact, amounts below min(ε^(3/4), 2⁴⁸ε) count as ties, so that every
+/// precision breaks them alike. The mixture is then that of a point of P about that near to p′,
+/// exact in `Real`, and the estimate divides by that point's marginals, so it stays exactly
+/// unbiased.
 template <Scalar T>
 class SlateRound {
  public:
@@ -105,6 +109,7 @@ class SlateRound {
   Vector<T> estimate(Index outcome, LossRow<T> z) const;
 
  private:
+  static void require_point(const SlateSet<T>& P, const Vector<T>& p);
   static T tie_width();
   Slate played(Index outcome, LossRow<T> z) const;
 
@@ -118,7 +123,7 @@ SlateRound<T>::SlateRound(const SlateSet<T>& P, const Vector<T>& p, const T& gam
   if (!(T(0) <= gamma && gamma <= T(1))) {
     throw InputError(fmt::format("γ must be from 0 to 1, not {}", to_text(gamma)));
   }
-  detail::refuse("the point to play", P.objection_to(p));
+  require_point(P, p);
   Vector<T> target = scaled(p, T((1 - gamma) * T(P.s())));
   const T exploration = gamma / P.D();
   bool exact = true;
@@ -137,10 +142,21 @@ SlateRound<T>::SlateRound(const SlateSet<T>& P, const Vector<T>& p, const T& gam
   marginals_ = P.kind() == SlateKind::ordered ? flattened(slates_.matrix()) : slates_.marginals();
 }
 
+/// An enclosure may come from an iteration, and lie certainly outside P by its residual.
+template <Scalar T>
+void SlateRound<T>::require_point(const SlateSet<T>& P, const Vector<T>& p) {
+  if (std::same_as<T, Real> && !std::ranges::all_of(entries_of(p), is_exact<T>)) {
+    const SlateSet<double> rounded(P.kind(), P.s(), P.K());
+    detail::refuse("the point to play", rounded.objection_to(p.unaryExpr(&to_double<T>)));
+  } else {
+    detail::refuse("the point to play", P.objection_to(p));
+  }
+}
+
 template <Scalar T>
 T SlateRound<T>::tie_width() {
   const T root = sqrt(working_epsilon<T>());
-  return midpoint(T(root * sqrt(root)));
+  return midpoint(min(T(root * sqrt(root)), T(working_epsilon<T>() * T(Index{1} << 48))));
 }
 
 template <Scalar T>
@@ -171,9 +187,10 @@ Vector<T> SlateRound<T>::estimate(Index outcome, LossRow<T> z) const {
   return estimated;
 }
 
-#define LEMMACHECK_SLATE_ROUND(prefix, T)                                     \
-  prefix template class SlateSet<T>;                                          \
-  prefix template SlateRates<T> tuned_slate_rates(const T&, const T&, Index); \
+#define LEMMACHECK_SLATE_ROUND(prefix, T)                                    \
+  prefix template class SlateSet<T>;                                         \
+  prefix template SlateRates<T> tuned_slate_rates(const T&, const T&, Index, \
+                                                  const std::optional<T>&);  \
   prefix template class SlateRound<T>;
 LEMMACHECK_SLATE_ROUND(extern, double)
 LEMMACHECK_SLATE_ROUND(extern, Real)

@@ -104,6 +104,14 @@ TEST(Projection, HandlesEquationsRedundantRowsAndForcedZerosToAThousandDigits) {
   EXPECT_TRUE(near(result.infeasibility + result.gap, Real(0), number("1e-985")));
 }
 
+TEST(Projection, ChoosesBetweenTwoRowsThatNearlyCoincide) {
+  const Polytope P(table(2, "-3 4  0 1"), numbers("-1.59999999998 1/5"));
+  const Projection<Real> result = P.project(numbers("1 99999"));
+  EXPECT_TRUE(result.converged);
+  EXPECT_TRUE(near(result.point, numbers("4/5 1/5"), number("1e-40")));
+  EXPECT_EQ(result.multipliers(0), 0);
+}
+
 TEST(Projection, ConvergesWhateverTheSpreadOfTheLogWeights) {
   std::mt19937 random(1);
   for (const double spread : {1.0, 1e2, 1e4, 1e7, 1e12}) {

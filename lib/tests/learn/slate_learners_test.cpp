@@ -77,6 +77,19 @@ TEST(SlateRound, DividesByTheMixedProbability) {
       exactly(round.estimate(round.slates().sample(0.99), entries_of(numbers("1 1"))), "0 50/9"));
 }
 
+TEST(SlateRound, PlaysAnEnclosureThatMissesTheSetByAResidual) {
+  const SlateSet<Real> P(SlateKind::ordered, 2, 2);
+  Vector<Real> p = numbers("1/4 1/4 1/4 1/4");
+  const Real residual = exp(Real(-100));
+  p(0) += residual;
+  p(1) -= residual;
+  EXPECT_TRUE(
+      near(SlateRound(P, p, Real(0)).marginals(), numbers("1/2 1/2 1/2 1/2"), number("1e-40")));
+  p(0) += number("1/8");
+  p(1) -= number("1/8");
+  EXPECT_REFUSED(SlateRound(P, p, Real(0)), "column 1 sums to 1.25");
+}
+
 TEST(SlateLearner, StaysFiniteAtAnExtremeRate) {
   for (const SlateKind kind : {SlateKind::unordered, SlateKind::ordered}) {
     const SlateSet<double> P(kind, 3, 7);
@@ -131,6 +144,7 @@ TEST(SlateInput, IsRefusedWithItsCause) {
                  "2 entries, not 4");
   EXPECT_REFUSED(Policies<double>(P, table<double>(2, "0.5 0 0 0.5  0.5 0 0.5 0")),
                  "policy in row 2");
+  EXPECT_REFUSED(Policies<double>(P, table<double>(1, "1 0 0 1")), "divide them by the size");
 }
 
 }  // namespace

@@ -33,6 +33,8 @@ struct DualPoint {
   Vector<T> slack{};
   /// The largest |min(λ_j, slack_j)|, which is zero exactly at the solution.
   T residual = T(0);
+  /// The multiple of a Newton step that led here.
+  double stride = 0;
 };
 
 /// Solves (H + damping·I) x = y from the lower triangle of a positive semidefinite H. No pivot is
@@ -81,8 +83,12 @@ class DualNewton {
   DualPoint<T> descend(const Vector<T>& log_weights, const Vector<T>& guess) const {
     DualPoint<T> at = point_at(log_weights, guess);
     const Index most_steps = 200 + 20 * constraints_.count();
+    constexpr double most_damping = 1.0 / 16;
+    double damping = most_damping;
     for (Index step = 0; step < most_steps && !solved(at); ++step) {
-      at = search_line(at, newton_direction(at));
+      at = search_line(at, newton_direction(at, damping));
+      // Nearly redundant constraints make a long valley, which a damped step only zigzags down.
+      damping = std::clamp(at.stride > 1 ? damping / 8 : damping * 2, 1e-10, most_damping);
     }
     return at;
   }
@@ -139,7 +145,7 @@ class DualNewton {
   }
 
   /// Damping by the residual copes with redundant constraints and keeps convergence quadratic.
-  Vector<T> newton_direction(const DualPoint<T>& at) const {
+  Vector<T> newton_direction(const DualPoint<T>& at, double damping) const {
     const auto at_zero = [&](Index j) { return !certainly_less(T(0), at.multipliers(j)); };
     std::vector<Index> free;
     for (Index j = 0; j < constraints_.count(); ++j) {
@@ -148,7 +154,8 @@ class DualNewton {
     while (true) {
       Vector<T> step(std::ssize(free));
       for (Index k = 0; k < step.size(); ++k) step(k) = -at.slack(free[k]);
-      step = solve_damped(constraints_.curvature(at.blocks, free), T(at.residual / 16), step);
+      step = solve_damped(constraints_.curvature(at.blocks, free),
+                          T(at.residual * from_double<T>(damping)), step);
       Vector<T> direction = Vector<T>::Constant(constraints_.count(), T(0));
       for (Index k = 0; k < step.size(); ++k) direction(free[k]) = step(k);
       const auto blocked = [&](Index j) { return at_zero(j) && direction(j) < T(0); };
@@ -167,7 +174,23 @@ class DualNewton {
     for (Index j = 0; j < change.size(); ++j) {
       if (room(at, direction, j) <= t) change(j) = -at.multipliers(j);
     }
-    return moved(at, change);
+    DualPoint<T> to = moved(at, change);
+    to.stride = t;
+    return to;
+  }
+
+  /// No multiplier may pass zero, nor outgrow the others by far: where the objective is nearly
+  /// flat they would run off, and multiply the gap.
+  static double longest_stride(const DualPoint<T>& at, const Vector<T>& direction) {
+    double largest = 0;
+    double fastest = 0;
+    double longest = 1e300;
+    for (Index j = 0; j < direction.size(); ++j) {
+      largest = max(largest, to_double(at.multipliers(j)));
+      fastest = max(fastest, abs(to_double(direction(j))));
+      longest = min(longest, room(at, direction, j));
+    }
+    return min(longest, (64 + 4 * largest) / fastest);
   }
 
   /// How far a unit step moves two log-weights apart. While that is at most 1 the curvature
@@ -184,12 +207,12 @@ class DualNewton {
   /// at a face of the simplex; then bisects, which finds the kinks that extreme weights make.
   DualPoint<T> search_line(const DualPoint<T>& at, const Vector<T>& direction) const {
     const T first_slope = midpoint(inner(at.slack, direction));
-    if (!(first_slope < T(0))) return at;
+    if (!(first_slope < T(0))) return stepped(at, direction, 0);
     const double unit_reach = reach(direction);
-    double longest = 1e30;
-    for (Index j = 0; j < direction.size(); ++j) longest = min(longest, room(at, direction, j));
+    const double longest = longest_stride(at, direction);
 
     DualPoint<T> best = at;
+    best.stride = 0;
     double low = 0;
     double high = infinity<double>();
     double t = min(1.0, longest);

@@ -1,0 +1,17 @@
+#include "bounds/slate_games.hpp"
+
+static const lemmacheck::SlateGames games{lemmacheck::SlateKind::ordered,
+                                          lemmacheck::Rivals::policies};
+
+BOUND(
+    "slate.ordered-policies",
+    .about = games.about(100, "The regret on ordered slates, against N policies",
+                         R"(\mathbb E\,R_T \le 4s\sqrt{KT\ln N})"),
+    .algorithm = games.algorithm(), .hypotheses = games.tuned_hypotheses(),
+    .formula =
+        [](const auto& game) {
+          const auto [s, K, T] = slate_sizes(game);
+          return 4 * s * sqrt(K * T * log(count_policies(game)));
+        },
+    .trivial = trivial_slate_bound(), .exponent = 0.5, .short_games = games.short_games(),
+    .families = box_families(-1, 1), .sizes = games.sizes());
