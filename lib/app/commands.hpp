@@ -18,5 +18,6 @@ Action add_check_command(CLI::App& command);
 Action add_regret_command(CLI::App& command);
 Action add_report_command(CLI::App& command);
 Action add_adversary_command(CLI::App& command);
+Action add_sharpen_command(CLI::App& command);
 
 }  // namespace lemmacheck::app

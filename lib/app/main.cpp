@@ -27,6 +27,7 @@ const std::vector<Command> commands{
     {"report", "Write a report from saved results", add_report_command},
     {"adversary", "Search for the losses that come closest to a regret bound",
      add_adversary_command},
+    {"sharpen", "Bracket the best value of a constant in a claim file", add_sharpen_command},
 };
 
 constexpr const char* footer = R"(Examples:

@@ -10,11 +10,9 @@ template <ClaimScalar T>
 Workspace<T>& workspace_for(const Script& script) {
   thread_local Workspace<T> space;
   if (space.serial != script.serial) {
-    space = {script.serial,
-             std::vector<T>(script.variables.size()),
+    space = {script.serial, std::vector<T>(script.variables.size()),
              std::vector<Entrywise<T>>(script.variables.size()),
-             std::vector<Entrywise<T>>(script.nodes.size()),
-             {}};
+             std::vector<Entrywise<T>>(script.nodes.size())};
   }
   return space;
 }
@@ -44,8 +42,7 @@ void Evaluator<T>::misfit(std::string_view place, const std::string& message,
 }
 
 template <ClaimScalar T>
-void Evaluator<T>::count_steps(Index steps, std::string_view place) {
-  steps_ += steps;
+void Evaluator<T>::require_work_left(std::string_view place) const {
   if (steps_ > most_steps) {
     throw script_.mistake(place,
                           fmt::format("one case passes the limit of {} operations", most_steps),
@@ -59,6 +56,16 @@ void Evaluator<T>::count_steps(Index steps, std::string_view place) {
     throw script_.mistake(place, "one case passes the limit on work in exact arithmetic",
                           "use smaller sizes or shorter ranges");
   }
+}
+
+template <ClaimScalar T>
+void Evaluator<T>::count_elimination(Index size, std::string_view place) {
+  if (size > most_eliminated) {
+    throw script_.mistake(
+        place, fmt::format("a {0}×{0} matrix is past the limit of {1}×{1} for det, inv and psd",
+                           size, most_eliminated));
+  }
+  count_steps(40 + size * size * size / 2, place);
 }
 
 template <ClaimScalar T>
@@ -84,7 +91,7 @@ T Evaluator<T>::number(NodeId id) {
   const Node& node = script_[id];
   if (node.op == Op::variable) return space_.numbers[node.variable];
   if (node.op < Op::variable) return constant<T>(node);
-  steps_ += cost_of(node.op);
+  count_steps(cost_of(node.op), node.text);
   if (is_binary(node.op)) {
     const T left = number(node.operands[0]);
     return binary(node.op, left, number(node.operands[1]));
@@ -153,7 +160,7 @@ T Evaluator<T>::fold(NodeId id) {
   const Node& node = script_[id];
   const Span terms = span(node);
   if (terms.count == 0) return neutral<T>(node.combine);
-  if (terms.count > Prefixes<T>::stride && script_[node.operands[1]].constant() &&
+  if (terms.count > fewest_terms_for_prefixes && script_[node.operands[1]].constant() &&
       script_[node.operands[0]].earliest >= node.variable) {
     return fold_from_prefixes(id, terms);
   }
@@ -167,28 +174,31 @@ T Evaluator<T>::fold(NodeId id) {
 /// The terms are joined in the same order as without prefixes, so the value is the same.
 template <ClaimScalar T>
 T Evaluator<T>::fold_from_prefixes(NodeId id, Span span) {
-  constexpr Index stride = Prefixes<T>::stride;
   const Node& node = script_[id];
+  const auto continued = [&](T total, Index from, Index to) {
+    for (Index t = from; t < to; ++t)
+      total = binary(node.combine, total, term(node, span.first + t));
+    return total;
+  };
+  // Entry i joins 1 + i * prefix_stride terms.
+  std::vector<T>& known = space_.prefixes[{id, Precision::digits()}];
+  const Index nearest = (span.count - 1) / prefix_stride;
   const std::uint64_t work_before = work_done();
   const std::pair counts_before(steps_, terms_);
-  Prefixes<T>& known = space_.prefixes[{id, Precision::digits()}];
-  if (known.checkpoints.empty()) known.checkpoints.push_back(term(node, span.first));
-  const Index nearest = min((span.count - 1) / stride, std::ssize(known.checkpoints) - 1);
-  if (known.latest_count > span.count || known.latest_count <= nearest * stride) {
-    known.latest_count = nearest * stride + 1;
-    known.latest = known.checkpoints[nearest];
+  if (known.empty()) known.push_back(term(node, span.first));
+  while (std::ssize(known) <= nearest) {
+    const Index joined = 1 + (std::ssize(known) - 1) * prefix_stride;
+    known.push_back(continued(known.back(), joined, joined + prefix_stride));
   }
-  while (known.latest_count < span.count) {
-    known.latest = binary(node.combine, known.latest, term(node, span.first + known.latest_count));
-    if (known.latest_count++ == std::ssize(known.checkpoints) * stride) {
-      known.checkpoints.push_back(known.latest);
-    }
+  const std::uint64_t charged = work_done() - work_before;
+  const std::uint64_t cost =
+      charged + static_cast<std::uint64_t>(steps_ - counts_before.first) * work_of_a_step;
+  if (cost <= space_.allowance) {
+    space_.allowance -= cost;
+    std::tie(steps_, terms_) = counts_before;
+    charge_work(-charged);
   }
-  // A flat charge replaces the true one: a result must not depend on what this thread ran before.
-  std::tie(steps_, terms_) = counts_before;
-  steps_ += 8 * stride;
-  charge_work(work_before - work_done());
-  return known.latest;
+  return continued(known[nearest], 1 + nearest * prefix_stride, span.count);
 }
 
 template class Evaluator<double>;

@@ -1,4 +1,5 @@
 // Runs the statements of a claim file as the body of a claim.
+#include <lemmacheck/claim/detail/comparison.hpp>
 #include <lemmacheck/claim/detail/evaluator.hpp>
 
 namespace lemmacheck::detail {
@@ -9,6 +10,26 @@ class Body {
  public:
   Body(const Script& script, Trial<T>& given) : script_(script), given_(given), values_(script) {}
 
+  /// A claim binds every case that reaches it, so a later assumption that fails, or a later domain
+  /// that is empty, ends the case without hiding what came before.
+  void run() {
+    for (const Statement& statement : script_.statements) {
+      try {
+        if (!execute(statement)) return;
+      } catch (const Undefined& undefined) {
+        throw Undefined(fmt::format("{} on line {}", undefined.what(), statement.site.line));
+      } catch (const EmptyDomain&) {
+        if (!claimed_) throw;
+        return;
+      } catch (const MissingInput&) {
+        if (!violated_) throw;
+        return;
+      }
+    }
+    for (const auto& c : held_back_) given_.claim(c.left, c.relation, c.right, *c.site, c.link);
+  }
+
+ private:
   /// False if an assumption fails.
   bool execute(const Statement& statement) {
     values_.count_steps(4, statement.text);
@@ -20,18 +41,19 @@ class Body {
       values_.number_of(statement.variables[0]) = values_.number(statement.sides[0]);
     } else {
       const Entrywise<T>& value = values_.array(statement.sides[0]);
-      values_.count_steps(value.size(), statement.text);
-      values_.array_of(statement.variables[0]) = value;
+      Entrywise<T>& stored = values_.array_of(statement.variables[0]);
+      values_.resize(stored, value.rows, value.columns, statement.text);
+      stored.entries = value.entries;
     }
     return true;
   }
 
- private:
   void draw(int variable, const Statement& statement) {
     const Range& range = statement.range;
     const auto [rows, columns] = values_.shape(range.sizes, statement.text);
     switch (range.kind) {
       case Range::Kind::psd:
+        values_.count_elimination(rows, statement.text);
         return take(variable, psd(rows));
       case Range::Kind::simplex:
         if (range.sizes.size() == 1) return take(variable, simplex(rows));
@@ -65,11 +87,8 @@ class Body {
 
   void take(int variable, const Domain<T> auto& domain) {
     const auto point = given_(script_.variables[variable], domain);
-    values_.count_steps(point.size(), script_.variables[variable]);
     Entrywise<T>& stored = values_.array_of(variable);
-    stored.rows = point.rows();
-    stored.columns = point.cols();
-    stored.entries.resize(stored.size());
+    values_.resize(stored, point.rows(), point.cols(), script_.variables[variable]);
     for (Index i = 0; i < stored.rows; ++i) {
       for (Index j = 0; j < stored.columns; ++j) stored(i, j) = point(i, j);
     }
@@ -79,6 +98,17 @@ class Body {
     if (statement.kind == Statement::Kind::assume) {
       return given_.assume(left, statement.relations[link], right, statement.site, link);
     }
+    if constexpr (std::same_as<T, Real>) {
+      if (statement.precedes_condition) {
+        const Comparison<T> c{left, statement.relations[link], right, &statement.site, link};
+        violated_ = violated_ || certainly_fails(c);
+        if (certainly_holds(c)) {
+          held_back_.push_back(c);
+          return true;
+        }
+      }
+    }
+    claimed_ = true;
     given_.claim(left, statement.relations[link], right, statement.site, link);
     return true;
   }
@@ -106,20 +136,18 @@ class Body {
   const Script& script_;
   Trial<T>& given_;
   Evaluator<T> values_;
+  /// True claims above a condition. They count only if the case meets it, so that a file whose last
+  /// claim is never reached is vacuous.
+  std::vector<Comparison<T>> held_back_;
+  bool claimed_ = false;
+  bool violated_ = false;
 };
 
 }  // namespace
 
 template <ClaimScalar T>
 void run(const Script& script, Trial<T>& given) {
-  Body<T> body(script, given);
-  for (const Statement& statement : script.statements) {
-    try {
-      if (!body.execute(statement)) return;
-    } catch (const Undefined& undefined) {
-      throw Undefined(fmt::format("{} on line {}", undefined.what(), statement.site.line));
-    }
-  }
+  Body<T>(script, given).run();
 }
 
 template void run(const Script&, Trial<double>&);

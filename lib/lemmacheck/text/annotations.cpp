@@ -6,9 +6,9 @@
 namespace lemmacheck::detail {
 namespace {
 
-const std::vector<std::string_view> keys = {"id",   "kind",     "source",    "part",
-                                            "step", "title",    "statement", "hypotheses",
-                                            "note", "rests_on", "witness",   "repair"};
+const std::vector<std::string_view> keys = {"kind",     "source",    "part",       "step",
+                                            "title",    "statement", "hypotheses", "note",
+                                            "rests_on", "witness",   "repair"};
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(min(text.size(), text.find_first_not_of(" \t")));
@@ -35,9 +35,9 @@ std::string as_prose(std::string_view comment) {
 std::string* text_field(Claim& claim, std::string_view key) {
   About& about = claim.about;
   const std::pair<std::string_view, std::string*> fields[] = {
-      {"id", &claim.id},       {"source", &about.source.text},  {"part", &about.source.part},
-      {"title", &about.title}, {"statement", &about.statement}, {"hypotheses", &about.hypotheses},
-      {"note", &about.note},   {"witness", &about.witness},     {"repair", &about.repair}};
+      {"source", &about.source.text},  {"part", &about.source.part},      {"title", &about.title},
+      {"statement", &about.statement}, {"hypotheses", &about.hypotheses}, {"note", &about.note},
+      {"witness", &about.witness},     {"repair", &about.repair}};
   for (const auto& [name, field] : fields) {
     if (name == key) return field;
   }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include <lemmacheck/certify/detail/prover.hpp>
 #include <lemmacheck/text/detail/syntax.hpp>
 
 namespace lemmacheck {
@@ -22,6 +23,31 @@ std::string with_plain_line_ends(std::string_view text) {
   return plain;
 }
 
+/// The `for` and `assume` statements, with the definitions that they read.
+std::vector<std::string> conditions_of(const Script& script) {
+  std::vector<bool> read(script.variables.size());
+  std::vector<std::string> conditions;
+  for (auto s = script.statements.rbegin(); s != script.statements.rend(); ++s) {
+    if (s->kind == Statement::Kind::claim ||
+        (s->kind == Statement::Kind::let && !read[s->variables[0]]))
+      continue;
+    conditions.emplace_back(s->text);
+    std::vector<detail::NodeId> pending = s->sides;
+    pending.insert(pending.end(), s->range.sizes.begin(), s->range.sizes.end());
+    if (s->kind == Statement::Kind::given && s->range.kind <= detail::Range::Kind::reals) {
+      pending.insert(pending.end(), {s->range.low, s->range.high});
+    }
+    while (!pending.empty()) {
+      const detail::Node& node = script[pending.back()];
+      pending.pop_back();
+      if (node.op == detail::Op::variable) read[node.variable] = true;
+      pending.insert(pending.end(), node.operands.begin(), node.operands.end());
+    }
+  }
+  std::ranges::reverse(conditions);
+  return conditions;
+}
+
 }  // namespace
 
 std::shared_ptr<const Script> detail::read_script(std::string_view text, std::string_view name) {
@@ -36,20 +62,17 @@ std::shared_ptr<const Script> detail::read_script(std::string_view text, std::st
 
 Claim parse_claim(std::string_view text, std::string_view name) {
   const auto script = detail::read_script(text, name);
-  Claim claim{.file = script->name,
+  Claim claim{.id = std::filesystem::path(name).stem().string(),
+              .file = script->name,
               .in_double = [script](Trial<double>& given) { run(*script, given); },
               .in_real = [script](Trial<Real>& given) { run(*script, given); },
-              .listing = script->text};
+              .listing = script->text,
+              .prove = [script](std::uint64_t work) { return prove(*script, work); }};
   read_annotations(*script, claim);
-  if (claim.id.empty()) claim.id = std::filesystem::path(name).stem().string();
   if (claim.about.statement.empty()) claim.about.statement = latex_statement(*script);
-  for (const Statement& statement : script->statements) {
-    if (statement.kind == Statement::Kind::claim) {
-      if (claim.line == 0) claim.line = statement.site.line;
-    } else if (statement.kind != Statement::Kind::let) {
-      claim.domain.emplace_back(statement.text);
-    }
-  }
+  claim.line =
+      std::ranges::find(script->statements, Statement::Kind::claim, &Statement::kind)->site.line;
+  claim.domain = conditions_of(*script);
   return claim;
 }
 

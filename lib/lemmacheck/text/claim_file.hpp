@@ -9,8 +9,8 @@
 
 namespace lemmacheck {
 
-/// The claim that `text` states. `name` is the file's name, for messages; its stem is the id
-/// unless the file gives one. Throws `InputError` with the line, a caret and the likely fix.
+/// The claim that `text` states. `name` is the file's name, for messages; its stem is the id.
+/// Throws `InputError` with the line, a caret and the likely fix.
 Claim parse_claim(std::string_view text, std::string_view name);
 
 /// The text with `value` as the right side of `let constant = ...`, and every line where it was.

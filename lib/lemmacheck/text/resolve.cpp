@@ -66,6 +66,11 @@ class Resolver {
       return {.kind = Range::Kind::simplex, .sizes = {size}};
     }
     if (domain.form == Form::integers) {
+      if (const auto& end = parts[1].parts;
+          end.size() == 3 && end[0].text == "1" && end[1].form == Form::power) {
+        throw script_.mistake(parts[1].text, "this power is of the last end alone",
+                              "for a vector of integers, write the range in parentheses: (0..1)^K");
+      }
       return {Range::Kind::integers, whole_end(parts[0]), whole_end(parts[1])};
     }
     return {Range::Kind::reals, real_end(parts[1], parts[0]), real_end(parts[2], parts[3]),
@@ -283,6 +288,13 @@ void resolve(const Syntax& file, Script& script) {
     throw script.mistake(idle->text,
                          "an assumption applies to the claims below it, and this has none",
                          "move it above the claim");
+  }
+  bool condition_follows = false;
+  for (auto statement = script.statements.rbegin(); statement != script.statements.rend();
+       ++statement) {
+    statement->precedes_condition = condition_follows;
+    condition_follows |=
+        statement->kind == Statement::Kind::given || statement->kind == Statement::Kind::assume;
   }
 }
 

@@ -33,23 +33,18 @@ struct Paired {
   const T& right(Index i) const { return right_entries[i * right_step]; }
 };
 
-/// The partial results of a sum or product whose term depends on its index alone.
-template <ClaimScalar T>
-struct Prefixes {
-  static constexpr Index stride = 16;
-  std::vector<T> checkpoints;  ///< Of 1, 1 + stride, 1 + 2 stride, ... terms.
-  Index latest_count = 0;
-  T latest{};
-};
-
 /// What a thread keeps from case to case, so that a case allocates nothing.
 template <ClaimScalar T>
 struct Workspace {
   std::uint64_t serial = 0;
-  std::vector<T> numbers;                                  ///< By variable.
-  std::vector<Entrywise<T>> arrays;                        ///< By variable.
-  std::vector<Entrywise<T>> results;                       ///< By node.
-  std::map<std::pair<NodeId, int>, Prefixes<T>> prefixes;  ///< By node and precision.
+  std::vector<T> numbers;             ///< By variable.
+  std::vector<Entrywise<T>> arrays;   ///< By variable.
+  std::vector<Entrywise<T>> results;  ///< By node.
+  Index entries = 0;                  ///< That those have room for.
+  /// By node and precision, partial results of a sum whose term depends on its index alone.
+  std::map<std::pair<NodeId, int>, std::vector<T>> prefixes{};
+  /// What making them may cost unbilled, so that a case's work does not depend on earlier cases.
+  std::uint64_t allowance = 3'000'000'000;
 };
 
 /// A thread has one at a time for each scalar.
@@ -57,9 +52,11 @@ template <ClaimScalar T>
 class Evaluator {
  public:
   static constexpr Index most_entries = 100'000;
+  static constexpr Index most_entries_in_all = 5'000'000;
+  static constexpr Index most_eliminated = 100;
   static constexpr Index most_terms = 2'000'000;
   static constexpr Index most_steps = 100'000'000;
-  static constexpr std::uint64_t most_work = 10'000'000'000;
+  static constexpr std::uint64_t most_work = 5'000'000'000;
   static constexpr Index largest_integer = 1'000'000'000'000'000;
 
   explicit Evaluator(const Script& script);
@@ -78,10 +75,19 @@ class Evaluator {
 
   T& number_of(int variable) { return space_.numbers[variable]; }
   Entrywise<T>& array_of(int variable) { return space_.arrays[variable]; }
-  void count_steps(Index steps, std::string_view place);
+  void resize(Entrywise<T>& out, Index rows, Index columns, std::string_view place);
+  void count_steps(Index steps, std::string_view place) {
+    steps_ += steps;
+    if (std::same_as<T, Real> || steps_ > most_steps) require_work_left(place);
+  }
+  /// Before Gaussian elimination, which cannot be interrupted.
+  void count_elimination(Index size, std::string_view place);
 
  private:
   static constexpr std::uint64_t work_of_a_step = std::same_as<T, double> ? 3 : 20;
+
+  static constexpr Index prefix_stride = std::same_as<T, double> ? 1 : 4;
+  static constexpr Index fewest_terms_for_prefixes = 16;
 
   struct Span {
     Index first;
@@ -106,7 +112,7 @@ class Evaluator {
 
   const Entrywise<T>& square_operand(const Node& node);
   Matrix<T> matrix_to_eliminate(const Node& node);
-  void resize(Entrywise<T>& out, Index rows, Index columns, const Node& node);
+  void require_work_left(std::string_view place) const;
   void require_entries(Index rows, Index columns, std::string_view place) const;
   void require_alike(const Entrywise<T>& a, const Entrywise<T>& b, int axes,
                      std::string_view place) const;

@@ -22,9 +22,17 @@ void Evaluator<T>::require_alike(const Entrywise<T>& a, const Entrywise<T>& b, i
 }
 
 template <ClaimScalar T>
-void Evaluator<T>::resize(Entrywise<T>& out, Index rows, Index columns, const Node& node) {
-  require_entries(rows, columns, node.text);
-  count_steps(4 + rows * columns * cost_of(node.op), node.text);
+void Evaluator<T>::resize(Entrywise<T>& out, Index rows, Index columns, std::string_view place) {
+  require_entries(rows, columns, place);
+  count_steps(4 + rows * columns, place);
+  if (const Index more = rows * columns - static_cast<Index>(out.entries.capacity()); more > 0) {
+    if (space_.entries + more > most_entries_in_all) {
+      throw script_.mistake(place, fmt::format("the arrays pass the limit of {} entries in all",
+                                               most_entries_in_all));
+    }
+    space_.entries += more;
+    out.entries.reserve(rows * columns);
+  }
   out.rows = rows;
   out.columns = columns;
   out.entries.resize(rows * columns);
@@ -70,7 +78,7 @@ const Entrywise<T>& Evaluator<T>::array(NodeId id) {
       break;
     case Op::eye: {
       const auto [rows, columns] = shape(node.sizes, node.text);
-      resize(out, rows, columns, node);
+      resize(out, rows, columns, node.text);
       for (Index i = 0; i < out.size(); ++i) out.entries[i] = T(i % (rows + 1) == 0 ? 1 : 0);
       break;
     }
@@ -84,13 +92,17 @@ template <ClaimScalar T>
 void Evaluator<T>::entrywise(const Node& node, Entrywise<T>& out) {
   if (is_unary(node.op)) {
     const Entrywise<T>& x = array(node.operands[0]);
-    resize(out, x.rows, x.columns, node);
-    for (Index i = 0; i < out.size(); ++i) out.entries[i] = unary(node.op, x.entries[i]);
+    resize(out, x.rows, x.columns, node.text);
+    for (Index i = 0; i < out.size(); ++i) {
+      count_steps(cost_of(node.op) - 1, node.text);
+      out.entries[i] = unary(node.op, x.entries[i]);
+    }
     return;
   }
   const Paired<T> both = pair(node.operands[0], node.operands[1], node.text);
-  resize(out, both.shape.rows, both.shape.columns, node);
+  resize(out, both.shape.rows, both.shape.columns, node.text);
   for (Index i = 0; i < out.size(); ++i) {
+    count_steps(cost_of(node.op) - 1, node.text);
     out.entries[i] = binary(node.op, both.left(i), both.right(i));
   }
 }
@@ -100,7 +112,7 @@ void Evaluator<T>::rearrange(const Node& node, Entrywise<T>& out) {
   const bool diagonal = node.op == Op::diag && node.axes() == 1;
   const Entrywise<T>& x = diagonal ? square_operand(node) : array(node.operands[0]);
   const auto fill = [&](Index rows, Index columns, auto entry) {
-    resize(out, rows, columns, node);
+    resize(out, rows, columns, node.text);
     for (Index i = 0; i < rows; ++i) {
       for (Index j = 0; j < columns; ++j) out(i, j) = entry(i, j);
     }
@@ -133,7 +145,7 @@ void Evaluator<T>::multiply(const Node& node, Entrywise<T>& out) {
            fmt::format("shapes do not match: cannot multiply {} by {}", size_text(a, left_axes),
                        size_text(b, script_[node.operands[1]].axes())));
   }
-  resize(out, left_is_row ? columns : rows, left_is_row ? 1 : columns, node);
+  resize(out, left_is_row ? columns : rows, left_is_row ? 1 : columns, node.text);
   for (Index i = 0; i < rows; ++i) {
     count_steps(inner * columns / 2, node.text);
     for (Index j = 0; j < columns; ++j) {
@@ -156,7 +168,7 @@ const Entrywise<T>& Evaluator<T>::square_operand(const Node& node) {
 template <ClaimScalar T>
 Matrix<T> Evaluator<T>::matrix_to_eliminate(const Node& node) {
   const Entrywise<T>& x = square_operand(node);
-  count_steps(40 + x.rows * x.size() / 2, node.text);
+  count_elimination(x.rows, node.text);
   Matrix<T> A(x.rows, x.rows);
   for (Index i = 0; i < x.rows; ++i) {
     for (Index j = 0; j < x.rows; ++j) {
@@ -170,7 +182,7 @@ Matrix<T> Evaluator<T>::matrix_to_eliminate(const Node& node) {
 template <ClaimScalar T>
 void Evaluator<T>::invert(const Node& node, Entrywise<T>& out) {
   const Matrix<T> X = inverse(matrix_to_eliminate(node));
-  resize(out, X.rows(), X.cols(), node);
+  resize(out, X.rows(), X.cols(), node.text);
   for (Index i = 0; i < out.size(); ++i) out.entries[i] = X(i / X.cols(), i % X.cols());
 }
 
@@ -178,11 +190,11 @@ template <ClaimScalar T>
 void Evaluator<T>::stack(const Node& node, Entrywise<T>& out) {
   const bool listed = node.op == Op::list;
   const Span rows = listed ? Span{0, std::ssize(node.operands)} : span(node);
-  if (rows.count == 0) resize(out, 0, shape(node.sizes, node.text).second, node);
+  if (rows.count == 0) resize(out, 0, shape(node.sizes, node.text).second, node.text);
   for (Index i = 0; i < rows.count; ++i) {
     if (!listed) number_of(node.variable) = T(rows.first + i);
     const Entrywise<T>& row = array(node.operands[listed ? i : 0]);
-    if (i == 0) resize(out, rows.count, row.rows, node);
+    if (i == 0) resize(out, rows.count, row.rows, node.text);
     if (row.rows != out.columns) {
       misfit(node.text,
              fmt::format("shapes do not match: rows of sizes {} and {}", out.columns, row.rows));
@@ -197,7 +209,7 @@ void Evaluator<T>::fold_arrays(const Node& node, Entrywise<T>& out) {
   const Span terms = span(node);
   if (terms.count == 0) {
     const auto [rows, columns] = shape(node.sizes, node.text);
-    resize(out, rows, columns, node);
+    resize(out, rows, columns, node.text);
     std::ranges::fill(out.entries, neutral<T>(node.combine));
   }
   for (Index t = 0; t < terms.count; ++t) {
@@ -205,7 +217,8 @@ void Evaluator<T>::fold_arrays(const Node& node, Entrywise<T>& out) {
     const Entrywise<T>& x = array(node.operands[0]);
     count_steps(1 + x.size(), node.text);
     if (t == 0) {
-      out = x;
+      resize(out, x.rows, x.columns, node.text);
+      out.entries = x.entries;
       continue;
     }
     require_alike(out, x, node.axes(), node.text);
@@ -231,9 +244,11 @@ T Evaluator<T>::norm(const Node& node) {
 template <ClaimScalar T>
 T Evaluator<T>::kl(const Node& node) {
   const Paired<T> both = pair(node.operands[0], node.operands[1], node.text);
-  count_steps(both.shape.size() * cost_of(Op::log), node.text);
   T total(0);
-  for (Index i = 0; i < both.shape.size(); ++i) total += kl_term(both.left(i), both.right(i));
+  for (Index i = 0; i < both.shape.size(); ++i) {
+    count_steps(cost_of(Op::log), node.text);
+    total += kl_term(both.left(i), both.right(i));
+  }
   return total;
 }
 
@@ -263,8 +278,10 @@ T Evaluator<T>::summary(const Node& node) {
     }
     case Op::entropy: {
       const Entrywise<T>& p = array(node.operands[0]);
-      count_steps(p.size() * cost_of(Op::log), node.text);
-      for (const T& entry : p.entries) total -= kl_term(entry, T(1));
+      for (const T& entry : p.entries) {
+        count_steps(cost_of(Op::log), node.text);
+        total -= kl_term(entry, T(1));
+      }
       return total;
     }
     case Op::det:

@@ -74,6 +74,7 @@ struct Statement {
   Range range{};
   std::vector<NodeId> sides{};  ///< A `let` has one.
   std::vector<Relation> relations{};
+  bool precedes_condition = false;  ///< A `for` or an `assume` comes later.
 };
 
 /// It is never copied or moved, since its parts point into its text.

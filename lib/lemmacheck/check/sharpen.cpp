@@ -1,0 +1,166 @@
+#include <lemmacheck/check/sharpen.hpp>
+
+#include <lemmacheck/certify/judge.hpp>
+#include <lemmacheck/check/check.hpp>
+#include <lemmacheck/text/claim_file.hpp>
+
+namespace lemmacheck {
+namespace {
+
+constexpr std::int64_t quick_cases = 30'000;
+constexpr std::uint64_t quick_proof_work = 100'000'000;
+/// Around 0 no digit is significant, so a bracket also ends this many digits below the range.
+constexpr int digits_near_zero = 12;
+
+bool holds(const Probe& probe) {
+  return probe.result.verdict == Verdict::proved || probe.result.verdict == Verdict::survived;
+}
+
+bool is_refuted(const Probe& probe) { return probe.result.verdict == Verdict::refuted; }
+
+/// The largest power of ten that is at most the positive `x`.
+Real decade_of(const Real& x) {
+  const Real below = pow(Real(10), floor((log(x) / log(Real(10))).lower()));
+  return 10 * below <= x ? 10 * below : below;
+}
+
+/// The roundest decimal in the middle half between the two: best constants are often round.
+Real round_between(const Real& a, const Real& b) {
+  const Real reach = abs(b - a) / 4;
+  const Real middle = (a + b) / 2;
+  for (Real unit = 10 * decade_of(max(abs(a), abs(b)));; unit /= 10) {
+    const Real nearest = floor(middle / unit + Real::ratio(1, 2)) * unit;
+    if (abs(nearest - middle) <= reach) return nearest;
+  }
+}
+
+class Sharpener {
+ public:
+  Sharpener(std::string_view text, std::string_view name, const SharpenOptions& options)
+      : text_(text), name_(name), options_(options) {}
+
+  /// Quick checks narrow the bracket, and a full one confirms the end that holds. If it refutes
+  /// that end instead, the quick checks have missed something, and full ones go on from an earlier
+  /// value.
+  Bracket run() {
+    check_ends();
+    while (true) {
+      narrow();
+      const Probe last = in_full(held_.back());
+      if (holds(last)) return {*refuted_, last, obstacle_};
+      held_.pop_back();
+      if (held_.empty()) refuse_ends(last, *refuted_);
+      quick_ = false;
+      take(last);
+    }
+  }
+
+ private:
+  Claim claim_at(const Real& value) const {
+    return parse_claim(with_constant(text_, name_, options_.constant, value), name_);
+  }
+
+  Probe in_full(const Real& value) const {
+    return {value, check(claim_at(value), {.seed = options_.seed, .stored_witness = false})};
+  }
+
+  /// The last witness often serves again, and a proof is often quicker than a search.
+  Probe probe(const Real& value) const {
+    const Claim claim = claim_at(value);
+    if (refuted_ && still_refutes(claim))
+      return {value, check(claim, {.seed = options_.seed, .at = refuted_->result.witness->inputs})};
+    if (claim.prove(quick_proof_work)) return {value, {.verdict = Verdict::proved}};
+    if (!quick_) return in_full(value);
+    const Probe quick{value, check(claim, {.seed = options_.seed,
+                                           .cases = quick_cases,
+                                           .stored_witness = false,
+                                           .prove = false})};
+    return holds(quick) || is_refuted(quick) ? quick : in_full(value);
+  }
+
+  bool still_refutes(const Claim& claim) const {
+    const Inputs& witness = refuted_->result.witness->inputs;
+    try {
+      const detail::Judgement judgement = detail::judge(claim, witness);
+      return judgement.outcome == detail::Outcome::violated &&
+             judgement.inputs.size() == witness.size();
+    } catch (const detail::MissingInput&) {
+      return false;
+    }
+  }
+
+  void check_ends() {
+    Probe low = probe(options_.low);
+    Probe high = probe(options_.high);
+    if (holds(low) && holds(high)) {
+      quick_ = false;
+      low = in_full(options_.low);
+      high = in_full(options_.high);
+    }
+    if (is_refuted(low)) std::swap(low, high);
+    if (!holds(low) || !is_refuted(high)) refuse_ends(low, high);
+    held_ = {low.value};
+    refuted_ = high;
+  }
+
+  [[noreturn]] void refuse_ends(const Probe& a, const Probe& b) const {
+    for (const Probe& end : {a, b}) {
+      if (holds(end) || is_refuted(end)) continue;
+      throw UnsettledEnd(fmt::format("at {} = {} the verdict is {}: {}", options_.constant,
+                                     end.value.decimal(), name_of(end.result.verdict),
+                                     end.result.message));
+    }
+    throw InputError(
+        fmt::format("the claim {} at both {} = {} and {} = {}; give one value at which it holds "
+                    "and one at which it fails",
+                    holds(a) ? "holds" : "is refuted", options_.constant, options_.low.decimal(),
+                    options_.constant, options_.high.decimal()));
+  }
+
+  void narrow() {
+    const Real span = options_.high - options_.low;
+    while (true) {
+      const Real a = held_.back();
+      const Real b = (obstacle_ ? obstacle_ : refuted_)->value;
+      const Real size = max(max(abs(a), abs(b)), min(span, 1) * pow(Real(10), -digits_near_zero));
+      const Real unit = decade_of(size) * pow(Real(10), 1 - options_.digits);
+      if (abs(b - a) <= unit) return;
+      if (options_.progress)
+        options_.progress((log(span / abs(b - a)) / log(span / unit)).to_double());
+      try {
+        take(probe(round_between(a, b)));
+      } catch (const InputError&) {
+        // A size or the end of a range has no values between neighbouring integers.
+        if (a.is_integer() && abs(b - a) == 1) return;
+        throw;
+      }
+    }
+  }
+
+  void take(Probe probe) {
+    if (holds(probe)) return held_.push_back(probe.value);
+    if (is_refuted(probe)) obstacle_.reset();
+    (is_refuted(probe) ? refuted_ : obstacle_) = std::move(probe);
+  }
+
+  std::string_view text_;
+  std::string_view name_;
+  const SharpenOptions& options_;
+  bool quick_ = true;
+  std::vector<Real> held_;  ///< Each nearer to `refuted_` than the one before.
+  std::optional<Probe> refuted_;
+  std::optional<Probe> obstacle_;
+};
+
+}  // namespace
+
+Bracket sharpen(std::string_view text, std::string_view name, const SharpenOptions& options) {
+  if (options.low.is_infinite() || options.high.is_infinite() || options.low >= options.high) {
+    throw InputError(
+        fmt::format("the range must run from a finite number to a larger one, not from {} to {}",
+                    options.low.decimal(), options.high.decimal()));
+  }
+  return Sharpener(text, name, options).run();
+}
+
+}  // namespace lemmacheck

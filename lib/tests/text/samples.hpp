@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <sstream>
+
+namespace lemmacheck::test {
+
+/// The text of a sample claim file, such as "true/pinsker".
+inline std::string sample(const std::string& name) {
+  std::ostringstream text;
+  text << std::ifstream(TEST_DATA "/claims/" + name + ".claim").rdbuf();
+  return text.str();
+}
+
+/// The texts in the folder "true" or "false", by name.
+inline std::map<std::string, std::string> samples(const std::string& folder) {
+  std::map<std::string, std::string> texts;
+  for (const auto& file : std::filesystem::directory_iterator(TEST_DATA "/claims/" + folder)) {
+    const std::string name = file.path().stem().string();
+    texts[name] = sample(folder + "/" + name);
+  }
+  return texts;
+}
+
+}  // namespace lemmacheck::test
