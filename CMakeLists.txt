@@ -4,6 +4,8 @@ project(lemmacheck VERSION 0.1.0 LANGUAGES CXX
 
 option(LEMMACHECK_BUILD_SUITE "Build the built-in claims and the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LEMMACHECK_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(LEMMACHECK_READER_TESTS "Add the tests that need Chromium and LaTeX" OFF)
+option(LEMMACHECK_PACKAGE_TESTS "Add the slow tests of installing, packaging and building on it" OFF)
 set(LEMMACHECK_CLAIMS "properties/*;bounds/*" CACHE STRING
     "Globs, without the extension, of the built-in claim files to build")
 
@@ -28,4 +30,5 @@ if(LEMMACHECK_BUILD_SUITE)
   include(cmake/Suite.cmake)
   add_subdirectory(lib/tests)
   add_subdirectory(lib/bench)
+  include(cmake/Install.cmake)
 endif()

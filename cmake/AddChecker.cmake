@@ -23,7 +23,7 @@ function(lemmacheck_add_checker name)
   set(embed ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedClaims.cmake)
   add_custom_command(OUTPUT ${embedded} DEPENDS ${claim_files} ${embed} VERBATIM
     COMMAND ${CMAKE_COMMAND} "-DFILES=${claim_files}" -DROOT=${PROJECT_SOURCE_DIR}
-            -DOUTPUT=${embedded} -P ${embed})
+            -DPROGRAM=${name} -DOUTPUT=${embedded} -P ${embed})
 
   # Higher optimisation gains claims little, and slows the way from an edit to its verdict.
   add_library(${name}_claims OBJECT ${files} ${embedded})

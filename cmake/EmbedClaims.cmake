@@ -1,10 +1,15 @@
-# Writes OUTPUT, a source file that registers the claim files FILES under their paths below ROOT.
+# Writes OUTPUT, a source file that names the PROGRAM and registers the claim files FILES under
+# their paths below ROOT.
 function(as_literal hex result)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
   set(${result} "\"${escaped}\"sv" PARENT_SCOPE)
 endfunction()
 
-set(code "#include <lemmacheck/text/claim_file.hpp>\nusing namespace std::literals;\n")
+set(code "#include <lemmacheck/check/result.hpp>
+#include <lemmacheck/text/claim_file.hpp>
+using namespace std::literals;
+static const std::string name = lemmacheck::detail::program_name() = \"${PROGRAM}\";
+")
 set(count 0)
 foreach(file IN LISTS FILES)
   file(READ "${file}" text HEX)

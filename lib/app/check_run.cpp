@@ -1,5 +1,6 @@
 #include "check_run.hpp"
 
+#include <cerrno>
 #include <csignal>
 #include <deque>
 
@@ -148,6 +149,8 @@ class CheckRun {
     for (auto& result : results_) {
       if (result) results.push_back(std::move(*result));
     }
+    // On a terminal, the replay command starts as the user's own did.
+    for (Result& result : results) result.program = program_invocation_name;
     if (!request_.json) std::fputs(summary(results, wants_colour()).c_str(), stdout);
     if (interruption != 0) {
       fmt::print(stderr, "lemmacheck: interrupted after {} of {} claims{}\n", results.size(),

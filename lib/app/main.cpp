@@ -40,7 +40,8 @@ Exit status: 0, every claim got the verdict it should; 1, a claim fails unexpect
 erratum does not; 2, bad input; 3, undecided, vacuous or error.)";
 
 int run(int argc, char** argv) {
-  CLI::App program("Checks the proofs of online learning numerically, line by line.", "lemmacheck");
+  CLI::App program("Checks the proofs of online learning numerically, line by line.",
+                   detail::program_name());
   program.set_version_flag("--version", fmt::format("lemmacheck {}", version()));
   program.require_subcommand(0, 1);
   std::vector<std::pair<CLI::App*, Action>> actions;

@@ -22,3 +22,23 @@ foreach(layer IN LISTS layers)
   add_test_folder(${name} ${layer})
 endforeach()
 add_test_folder(cli lemmacheck::check)
+
+add_test(NAME tree/includes-run-one-way
+         COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DALLOWED=${CMAKE_CURRENT_BINARY_DIR}/layers.cmake
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/includes.cmake)
+set(allowed "")
+foreach(layer IN LISTS layers)
+  get_target_property(links ${layer} LINK_LIBRARIES)
+  list(FILTER links INCLUDE REGEX "^lemmacheck::")
+  string(REGEX REPLACE "lemmacheck(::|_)" "" links "${layer}_links ${links}")
+  string(APPEND allowed "set(${links})\n")
+endforeach()
+file(CONFIGURE OUTPUT layers.cmake CONTENT "${allowed}")
+
+if(LEMMACHECK_PACKAGE_TESTS)
+  foreach(way installed debian fetched shards)
+    add_test(NAME package/${way} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/package.sh ${way}
+                                         ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    set_tests_properties(package/${way} PROPERTIES LABELS package RESOURCE_LOCK package)
+  endforeach()
+endif()

@@ -226,6 +226,7 @@ Result blank_result(const Claim& claim, const CheckOptions& options) {
                 .line = claim.line,
                 .listing = claim.listing,
                 .path = claim.path,
+                .program = program_name(),
                 .version = std::string(version()),
                 .seed = options.seed,
                 .budget = budget_name(options),

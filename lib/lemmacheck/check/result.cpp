@@ -32,6 +32,11 @@ std::string_view name_of(Kind kind) {
 
 std::string_view version() { return LEMMACHECK_VERSION; }
 
+std::string& detail::program_name() {
+  static std::string name = "lemmacheck";
+  return name;
+}
+
 int exit_status(const Result& result) {
   const bool fails = result.verdict == Verdict::refuted || result.verdict == Verdict::contradicted;
   if (fails != (result.kind == Kind::erratum)) return 1;
@@ -44,7 +49,7 @@ std::string replay_command(const Result& result, bool with_path) {
     target = with_path ? result.path : std::filesystem::path(result.path).filename().string();
     if (target.starts_with('-')) target = "./" + target;
   }
-  const std::string command = "lemmacheck check " + shell_word(target);
+  const std::string command = shell_word(result.program) + " check " + shell_word(target);
   if (result.witness && !result.witness->inputs.empty()) {
     return command + " --at " + shell_word(format_inputs(result.witness->inputs));
   }

@@ -47,6 +47,7 @@ struct Result {
   std::string listing{};  ///< A claim file's text.
   std::string path{};     ///< A claim file's path as typed, which a report must not show.
 
+  std::string program = "lemmacheck";  ///< The checker that has the claim.
   std::string version{};
   std::uint64_t seed = 1;
   std::string budget{};  ///< "default", "thorough", "--cases 500", ...
@@ -72,6 +73,11 @@ struct Result {
 std::string_view name_of(Verdict verdict);
 std::string_view name_of(Kind kind);
 std::string_view version();
+
+namespace detail {
+/// What `lemmacheck_add_checker` called this program.
+std::string& program_name();
+}  // namespace detail
 
 /// 0 if the claim got the verdict it should; 1 if it failed unexpectedly, or is an erratum and did
 /// not; 3 if it is undecided, vacuous or an error.

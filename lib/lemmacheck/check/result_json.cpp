@@ -82,6 +82,7 @@ void fields(Is<Result> auto& r, auto& field) {
   field("proof", r.proof);
   field("domain", r.domain);
   field("notes", r.notes);
+  field("program", r.program);
   field("version", r.version);
   field("budget", r.budget);
   field("title", r.about.title);

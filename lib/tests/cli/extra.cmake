@@ -2,3 +2,10 @@
 add_dependencies(cli_tests lemmacheck)
 target_compile_definitions(cli_tests PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:lemmacheck>"
                            SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
+
+add_executable(unruly cli/unruly/claims.cpp)
+target_link_libraries(unruly PRIVATE lemmacheck::app)
+target_compile_options(unruly PRIVATE -O1)
+set_target_properties(unruly PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:lemmacheck>)
+lemmacheck_use_precompiled_headers(unruly)
+add_dependencies(cli_tests unruly)

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# package.sh WAY SOURCE BUILD: uses the product from outside its checkout, in one of four ways.
+set -euxo pipefail
+way=$1 source=$2 build=$3
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+works_alone() {
+  local prefix=$1
+  if grep -rlF "$source" "$prefix"; then exit 1; fi
+  "$prefix/bin/lemmacheck" --version
+  printf 'for x in [0, 1]\nclaim x^2 <= x\n' >own.claim
+  "$prefix/bin/lemmacheck" check own.claim 'geohedge.taylor*' --out results
+  "$prefix/bin/lemmacheck" report results --out report
+  grep -q '<svg' report/index.html
+}
+
+builds_the_example() {
+  cp -r "$source/examples/prod" .
+  cmake -S prod -B built -G Ninja "$@"
+  cmake --build built --parallel "$(nproc)"
+  ctest --test-dir built --no-tests=error --output-on-failure
+  if built/prod_check list | grep -v '^prod\.'; then exit 1; fi
+  cmake --build built --target report
+  grep -q 'prod_check check prod' built/report/index.html
+}
+
+case $way in
+  installed)
+    cmake --install "$build" --prefix first
+    mv first "moved prefix"
+    works_alone "$PWD/moved prefix"
+    builds_the_example -DCMAKE_PREFIX_PATH="$PWD/moved prefix"
+    ;;
+  debian)
+    cpack --config "$build/CPackConfig.cmake" -B .
+    dpkg-deb --field lemmacheck_*.deb Depends | grep libmpfi
+    dpkg-deb --extract lemmacheck_*.deb root
+    works_alone root/usr
+    ;;
+  fetched)
+    # A repository of the tree as it stands, committed or not. Unoptimised, it builds sooner.
+    git init --quiet --bare origin.git
+    in_origin=(git --git-dir origin.git --work-tree "$source" -c user.name=test -c user.email=)
+    "${in_origin[@]}" add -- "$source"/{CMakeLists.txt,cmake,lib,reports}
+    "${in_origin[@]}" commit --quiet --message Snapshot
+    builds_the_example -DLEMMACHECK_GIT_URL="file://$PWD/origin.git" -DLEMMACHECK_GIT_TAG=HEAD \
+      -DCMAKE_BUILD_TYPE=None
+    ;;
+  shards)
+    PATH=$build:$PATH
+    parallel --quote lemmacheck check 'geohedge.taylor*' --jobs 1 --shard {}/3 --out shards/{} ::: 1 2 3
+    lemmacheck report shards/* --out merged
+    lemmacheck check 'geohedge.taylor*' --out results
+    lemmacheck report results --out whole
+    diff -r merged whole
+    ;;
+  *) exit 2 ;;
+esac
