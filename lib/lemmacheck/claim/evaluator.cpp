@@ -20,7 +20,6 @@ Workspace<T>& workspace_for(const Script& script) {
 template <ClaimScalar T>
 T constant(const Node& node) {
   if constexpr (std::same_as<T, double>) {
-    if (node.op == Op::number) return node.rounded;
     return node.op == Op::e ? std::numbers::e : std::numbers::pi;
   } else {
     if (node.op == Op::number) return node.exact;
@@ -87,9 +86,8 @@ std::pair<Index, Index> Evaluator<T>::shape(const std::vector<NodeId>& sizes,
 }
 
 template <ClaimScalar T>
-T Evaluator<T>::number(NodeId id) {
+T Evaluator<T>::computed_number(NodeId id) {
   const Node& node = script_[id];
-  if (node.op == Op::variable) return space_.numbers[node.variable];
   if (node.op < Op::variable) return constant<T>(node);
   count_steps(cost_of(node.op), node.text);
   if (is_binary(node.op)) {

@@ -115,9 +115,10 @@ std::string likely_fix(Expected expected, std::string_view rest) {
   return {};
 }
 
-InputError explain(const Script& script, const grammar::Reader& in, Expected expected) {
-  std::string_view rest(in.current(), in.end());
-  const bool on_later_line = std::find(in.token_end, in.current(), '\n') != in.current();
+InputError explain(const Script& script, const grammar::Reader& in, grammar::Missing missing) {
+  const auto [expected, place] = missing;
+  std::string_view rest(place, in.end());
+  const bool on_later_line = std::find(min(in.token_end, place), place, '\n') != place;
   if (expected != Expected::statement && (on_later_line || rest.empty() || rest[0] == '\n')) {
     rest = {in.token_end, 0};
   }
@@ -142,7 +143,7 @@ Syntax read_syntax(const Script& script) {
   try {
     tao::pegtl::parse<grammar::file>(in);
   } catch (const grammar::Missing& missing) {
-    throw explain(script, in, missing.expected);
+    throw explain(script, in, missing);
   }
   return file;
 }

@@ -16,6 +16,9 @@ struct Entrywise {
   std::vector<T> entries;
 
   Index size() const { return rows * columns; }
+  bool is_like(const Entrywise& other) const {
+    return rows == other.rows && columns == other.columns;
+  }
   T& operator()(Index i, Index j) { return entries[i * columns + j]; }
   const T& operator()(Index i, Index j) const { return entries[i * columns + j]; }
 };
@@ -65,17 +68,31 @@ class Evaluator {
   ~Evaluator() { charge_work(static_cast<std::uint64_t>(steps_) * work_of_a_step); }
 
   /// Of a node without axes.
-  T number(NodeId id);
+  T number(NodeId id) {
+    const Node& node = script_[id];
+    if (node.op == Op::variable) return space_.numbers[node.variable];
+    if constexpr (std::same_as<T, double>) {
+      if (node.op == Op::number) return node.rounded;
+    }
+    return computed_number(id);
+  }
   Index integer(NodeId id);
   /// Of any node; valid until that node is evaluated again.
-  const Entrywise<T>& array(NodeId id);
+  const Entrywise<T>& array(NodeId id) {
+    const Node& node = script_[id];
+    const bool stored = node.op == Op::variable && !node.sizes.empty();
+    return stored ? space_.arrays[node.variable] : computed_array(id);
+  }
   Paired<T> pair(NodeId left, NodeId right, std::string_view place);
   /// The rows and columns that `sizes` give.
   std::pair<Index, Index> shape(const std::vector<NodeId>& sizes, std::string_view place);
 
   T& number_of(int variable) { return space_.numbers[variable]; }
   Entrywise<T>& array_of(int variable) { return space_.arrays[variable]; }
-  void resize(Entrywise<T>& out, Index rows, Index columns, std::string_view place);
+  void resize(Entrywise<T>& out, Index rows, Index columns, std::string_view place) {
+    if (rows != out.rows || columns != out.columns) reshape(out, rows, columns, place);
+    count_steps(4 + rows * columns, place);
+  }
   void count_steps(Index steps, std::string_view place) {
     steps_ += steps;
     if (std::same_as<T, Real> || steps_ > most_steps) require_work_left(place);
@@ -94,6 +111,8 @@ class Evaluator {
     Index count;
   };
 
+  T computed_number(NodeId id);
+  const Entrywise<T>& computed_array(NodeId id);
   Span span(const Node& range);
   T term(const Node& range, Index index);
   T fold(NodeId id);
@@ -104,6 +123,7 @@ class Evaluator {
   T norm(const Node& node);
   T kl(const Node& node);
   void entrywise(const Node& node, Entrywise<T>& out);
+  void take_row(const Node& node, Entrywise<T>& out);
   void rearrange(const Node& node, Entrywise<T>& out);
   void multiply(const Node& node, Entrywise<T>& out);
   void invert(const Node& node, Entrywise<T>& out);
@@ -112,10 +132,11 @@ class Evaluator {
 
   const Entrywise<T>& square_operand(const Node& node);
   Matrix<T> matrix_to_eliminate(const Node& node);
+  void reshape(Entrywise<T>& out, Index rows, Index columns, std::string_view place);
   void require_work_left(std::string_view place) const;
   void require_entries(Index rows, Index columns, std::string_view place) const;
-  void require_alike(const Entrywise<T>& a, const Entrywise<T>& b, int axes,
-                     std::string_view place) const;
+  [[noreturn]] void mismatch(const Entrywise<T>& a, const Entrywise<T>& b, int axes,
+                             std::string_view place) const;
   [[noreturn]] void misfit(std::string_view place, const std::string& message,
                            std::string_view fix = {}) const;
 

@@ -14,17 +14,15 @@ std::string size_text(const Entrywise<T>& x, int axes) {
 }
 
 template <ClaimScalar T>
-void Evaluator<T>::require_alike(const Entrywise<T>& a, const Entrywise<T>& b, int axes,
-                                 std::string_view place) const {
-  if (a.rows == b.rows && a.columns == b.columns) return;
+void Evaluator<T>::mismatch(const Entrywise<T>& a, const Entrywise<T>& b, int axes,
+                            std::string_view place) const {
   misfit(place,
          fmt::format("shapes do not match: {} and {}", size_text(a, axes), size_text(b, axes)));
 }
 
 template <ClaimScalar T>
-void Evaluator<T>::resize(Entrywise<T>& out, Index rows, Index columns, std::string_view place) {
+void Evaluator<T>::reshape(Entrywise<T>& out, Index rows, Index columns, std::string_view place) {
   require_entries(rows, columns, place);
-  count_steps(4 + rows * columns, place);
   if (const Index more = rows * columns - static_cast<Index>(out.entries.capacity()); more > 0) {
     if (space_.entries + more > most_entries_in_all) {
       throw script_.mistake(place, fmt::format("the arrays pass the limit of {} entries in all",
@@ -44,13 +42,13 @@ Paired<T> Evaluator<T>::pair(NodeId left, NodeId right, std::string_view place) 
   const Entrywise<T>& b = array(right);
   const int left_axes = script_[left].axes();
   const int right_axes = script_[right].axes();
-  if (left_axes > 0 && right_axes > 0) require_alike(a, b, left_axes, place);
+  if (left_axes > 0 && right_axes > 0 && !a.is_like(b)) mismatch(a, b, left_axes, place);
   return {left_axes > 0 ? a : b, a.entries.data(), b.entries.data(), min(left_axes, 1),
           min(right_axes, 1)};
 }
 
 template <ClaimScalar T>
-const Entrywise<T>& Evaluator<T>::array(NodeId id) {
+const Entrywise<T>& Evaluator<T>::computed_array(NodeId id) {
   const Node& node = script_[id];
   Entrywise<T>& out = space_.results[id];
   if (node.axes() == 0) {
@@ -60,8 +58,9 @@ const Entrywise<T>& Evaluator<T>::array(NodeId id) {
     return out;
   }
   switch (node.op) {
-    case Op::variable:
-      return space_.arrays[node.variable];
+    case Op::index:
+      take_row(node, out);
+      break;
     case Op::matmul:
     case Op::outer:
       multiply(node, out);
@@ -108,6 +107,14 @@ void Evaluator<T>::entrywise(const Node& node, Entrywise<T>& out) {
 }
 
 template <ClaimScalar T>
+void Evaluator<T>::take_row(const Node& node, Entrywise<T>& out) {
+  const Entrywise<T>& x = array(node.operands[0]);
+  const T* const row = x.entries.data() + position(node.operands[1], x.rows) * x.columns;
+  resize(out, x.columns, 1, node.text);
+  for (Index j = 0; j < x.columns; ++j) out.entries[j] = row[j];
+}
+
+template <ClaimScalar T>
 void Evaluator<T>::rearrange(const Node& node, Entrywise<T>& out) {
   const bool diagonal = node.op == Op::diag && node.axes() == 1;
   const Entrywise<T>& x = diagonal ? square_operand(node) : array(node.operands[0]);
@@ -117,10 +124,7 @@ void Evaluator<T>::rearrange(const Node& node, Entrywise<T>& out) {
       for (Index j = 0; j < columns; ++j) out(i, j) = entry(i, j);
     }
   };
-  if (node.op == Op::index) {
-    const Index row = position(node.operands[1], x.rows);
-    fill(x.columns, 1, [&](Index i, Index) { return x(row, i); });
-  } else if (node.op == Op::cumsum) {
+  if (node.op == Op::cumsum) {
     fill(x.rows, 1, [&](Index i, Index) { return i == 0 ? x(0, 0) : out(i - 1, 0) + x(i, 0); });
   } else if (node.op == Op::transpose) {
     fill(x.columns, x.rows, [&](Index i, Index j) { return x(j, i); });
@@ -221,7 +225,7 @@ void Evaluator<T>::fold_arrays(const Node& node, Entrywise<T>& out) {
       out.entries = x.entries;
       continue;
     }
-    require_alike(out, x, node.axes(), node.text);
+    if (!x.is_like(out)) mismatch(out, x, node.axes(), node.text);
     for (Index i = 0; i < out.size(); ++i) {
       out.entries[i] = binary(node.combine, out.entries[i], x.entries[i]);
     }

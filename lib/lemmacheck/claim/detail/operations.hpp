@@ -53,7 +53,7 @@ inline double raised(double base, double exponent) {
 inline Real raised(const Real& base, const Real& exponent) { return pow(base, exponent); }
 
 template <ClaimScalar T>
-T binary(Op op, const T& a, const T& b) {
+[[gnu::always_inline]] inline T binary(Op op, const T& a, const T& b) {
   switch (op) {
     case Op::add:
       return a + b;

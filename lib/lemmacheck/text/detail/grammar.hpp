@@ -20,9 +20,10 @@ enum class Expected {
 };
 // clang-format on
 
-/// Thrown with the input at the place.
+/// It carries the place, since the input is rewound as the stack unwinds.
 struct Missing {
   Expected expected;
+  const char* place;
 };
 
 struct Reader : memory_input<tracking_mode::lazy, eol::lf, const char*> {
@@ -42,8 +43,8 @@ struct inspect {
 };
 
 template <Expected What>
-bool report(Reader&) {
-  throw Missing{What};
+bool report(Reader& in) {
+  throw Missing{What, in.current()};
 }
 inline bool note_end(Reader& in) {
   in.token_end = in.current();
@@ -80,7 +81,7 @@ struct nested {
   template <apply_mode A, rewind_mode M, template <class...> class Action,
             template <class...> class Control>
   static bool match(Reader& in) {
-    if (++in.depth > deepest_nesting) throw Missing{Expected::less_nesting};
+    if (++in.depth > deepest_nesting) throw Missing{Expected::less_nesting, in.current()};
     in.brackets += Brackets;
     const bool matched = Control<seq<Rules...>>::template match<A, M, Action, Control>(in);
     in.brackets -= Brackets;
