@@ -4,6 +4,7 @@
 
 #include "check_run.hpp"
 #include "commands.hpp"
+#include "options.hpp"
 
 namespace lemmacheck::app {
 namespace {
@@ -14,28 +15,6 @@ constexpr const char* examples = R"(Examples:
   lemmacheck check doubtful.claim --seed 7
   lemmacheck check geohedge.taylor --at 'x=-1'  one exact case
   lemmacheck check --shard 2/8 --out results/2  a share of the claims, for one machine of eight)";
-
-/// Numbers are read exactly, so `--cases 1e6` and `--seconds 1/2` work.
-Real number_between(const std::string& flag, const std::string& text, const Real& low,
-                    const Real& high, bool whole) {
-  try {
-    Real x = Real::parse(text);
-    if (low <= x && x <= high && (x.is_integer() || !whole)) return x;
-  } catch (const InputError&) {  // The message below says what would do.
-  }
-  throw InputError(fmt::format("{} takes {} from {} to {}, not '{}'", flag,
-                               whole ? "a whole number" : "a number", low.decimal(), high.decimal(),
-                               text));
-}
-
-void add_whole(CLI::App& command, const std::string& flag, const Real& low, const Real& high,
-               const std::function<void(const Real&)>& set, const std::string& purpose) {
-  command
-      .add_option_function<std::string>(
-          flag, [=](const std::string& text) { set(number_between(flag, text, low, high, true)); },
-          purpose)
-      ->type_name("N");
-}
 
 Shard parse_shard(const std::string& text) {
   const auto slash = text.find('/');

@@ -3,6 +3,7 @@
 #include <array>
 
 #include <lemmacheck/claim/detail/comparison.hpp>
+#include <lemmacheck/number/detail/reach.hpp>
 
 namespace lemmacheck::detail {
 namespace {
@@ -56,7 +57,8 @@ using Run = std::function<void(Transcript<Real>&)>;
 
 /// Runs the body. If it throws, says what that means.
 std::optional<Outcome> run_body(const Claim& claim, const Run& run, Transcript<Real>& transcript,
-                                std::string& message) {
+                                Judgement& judgement) {
+  std::string& message = judgement.message;
   try {
     run(transcript);
     return std::nullopt;
@@ -70,6 +72,8 @@ std::optional<Outcome> run_body(const Claim& claim, const Run& run, Transcript<R
     throw;
   } catch (const Undecided& error) {
     message = error.what();
+    judgement.root_of_tie = dynamic_cast<const RootOfTie*>(&error) != nullptr;
+    judgement.too_costly = dynamic_cast<const TooCostly*>(&error) != nullptr;
     return Outcome::unsettled;
   } catch (const InputError& error) {
     if (!claim.listing.empty()) throw;
@@ -85,7 +89,7 @@ std::optional<Outcome> run_body(const Claim& claim, const Run& run, Transcript<R
 Judgement judge_once(const Claim& claim, const Run& run) {
   Transcript<Real> transcript;
   Judgement judgement;
-  const std::optional<Outcome> thrown = run_body(claim, run, transcript, judgement.message);
+  const std::optional<Outcome> thrown = run_body(claim, run, transcript, judgement);
   judgement.inputs = std::move(transcript.inputs);
   judgement.domains = std::move(transcript.domains);
   judgement.enumerable = transcript.enumerable;
@@ -129,6 +133,7 @@ Judgement judge_with_rising_precision(const Claim& claim, const Run& run) {
   for (const int digits : precisions) {
     const Precision precision(digits);
     judgement = judge_once(claim, run);
+    if (judgement.too_costly) break;
     const Outcome outcome = judgement.outcome;
     if (outcome != Outcome::tie && outcome != Outcome::strict_tie &&
         outcome != Outcome::unsettled) {
@@ -158,8 +163,9 @@ Judgement judge(const Claim& claim, const Inputs& inputs) {
   });
 }
 
-Judgement judge(const Claim& claim, const std::function<Choices<Real>&()>& from_start) {
+Judgement judge(const Claim& claim, const std::function<Choices<Real>&()>& from_start, std::uint64_t most_work) {
   Judgement judgement = judge_with_rising_precision(claim, [&](Transcript<Real>& transcript) {
+    const WorkLimit limit(most_work);
     Trial<Real> trial(transcript, from_start());
     claim.in_real(trial);
   });

@@ -31,6 +31,9 @@ struct Judgement {
   /// False if an assumption with a strict relation could be neither confirmed nor ruled out.
   bool admitted = true;
   bool enumerable = false;
+  /// Why it is `unsettled`, where that is no sign of a violation.
+  bool root_of_tie = false;
+  bool too_costly = false;
 };
 
 /// Judges named values, raising the precision while anything is open. Throws `MissingInput` if
@@ -38,8 +41,8 @@ struct Judgement {
 Judgement judge(const Claim& claim, const Inputs& inputs);
 
 /// The same for the case that `from_start()` chooses, anew at each precision. A violation counts
-/// only once it has been repeated from the named values.
-Judgement judge(const Claim& claim, const std::function<Choices<Real>&()>& from_start);
+/// only once it has been repeated from the named values. Each run may do `most_work`.
+Judgement judge(const Claim& claim, const std::function<Choices<Real>&()>& from_start, std::uint64_t most_work);
 
 /// The slack over the size of the sides, from -1 to 1, to rank cases by.
 double relative_slack(const Comparison<Real>& comparison);

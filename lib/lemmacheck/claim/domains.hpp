@@ -199,6 +199,9 @@ inline StochasticMatrices rows_from(Distributions row, Index rows) { return {row
 
 /// The symmetric positive semidefinite matrices of one size, singular ones included.
 struct PositiveSemidefinite {
+  /// Its draws need no test of membership, which is slow.
+  static constexpr bool draws_are_members = true;
+
   Index size;
 
   Matrix<double> draw(Choices<double>& choices) const;

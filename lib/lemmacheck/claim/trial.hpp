@@ -80,7 +80,8 @@ class Trial {
     } else {
       Point point = replayed_ ? replay<Point>(name, domain) : domain.draw(*choices_);
       record(detail::to_input(name, point), std::derived_from<D, detail::DirectDomain>);
-      if (!domain.contains(point))
+      constexpr bool trusted = requires { requires D::draws_are_members; };
+      if ((replayed_ || !trusted) && !domain.contains(point))
         detail::throw_outside(transcript_.inputs.back(), domain.describe());
       if (transcript_.describe) transcript_.domains.push_back(domain.describe());
       return point;

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <lemmacheck/number/errors.hpp>
+#include <limits>
+
+#include <lemmacheck/number/detail/reach.hpp>
 
 namespace lemmacheck {
 namespace {
@@ -10,6 +12,7 @@ namespace {
 constexpr int most_digits = 100'000;
 thread_local int current_digits = Precision::default_digits;
 thread_local std::uint64_t work = 0;
+thread_local std::uint64_t last_work = std::numeric_limits<std::uint64_t>::max();
 
 }  // namespace
 
@@ -29,5 +32,13 @@ long Precision::bits() { return current_digits * 3322L / 1000 + 8; }
 std::uint64_t work_done() { return work; }
 
 void charge_work(std::uint64_t nanoseconds) { work += nanoseconds; }
+
+detail::WorkLimit::WorkLimit(std::uint64_t more) : previous_(last_work) { last_work = work + more; }
+
+detail::WorkLimit::~WorkLimit() { last_work = previous_; }
+
+void detail::WorkLimit::enforce() {
+  if (work > last_work) throw TooCostly("the case is too costly to finish; --at has no such limit");
+}
 
 }  // namespace lemmacheck

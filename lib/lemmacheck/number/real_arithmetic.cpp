@@ -1,6 +1,7 @@
 // The field operations and the order of Real.
 #include <fmt/core.h>
 
+#include <lemmacheck/number/detail/reach.hpp>
 #include <lemmacheck/number/detail/real_storage.hpp>
 
 namespace lemmacheck {
@@ -39,13 +40,14 @@ Real tiny_result(std::int64_t numerator, std::int64_t denominator) {
 
 Real combine(const Real& a, const Real& b, void (*exact)(mpq_ptr, mpq_srcptr, mpq_srcptr),
              int (*enclosed)(mpfi_ptr, mpfi_srcptr, mpfi_srcptr)) {
+  detail::WorkLimit::enforce();
   if (a.is_exact() && b.is_exact()) {
     const AsRational x(a);
     const AsRational y(b);
     if (std::max(x.bits(), y.bits()) <= detail::largest_exact_bits()) {
       const auto limbs = static_cast<std::uint64_t>(x.bits() + y.bits()) / 128;
       const auto shorter = static_cast<std::uint64_t>(std::min(x.bits(), y.bits())) / 64;
-      charge_work(200 + 20 * limbs + shorter * (150 + 2 * limbs));
+      charge_work(200 + 20 * limbs + shorter * (350 + 2 * limbs));
       return make_rational([&](mpq_ptr out) { exact(out, x.get(), y.get()); });
     }
   }

@@ -1,4 +1,5 @@
 // Roots, powers, exponentials and logarithms of Real.
+#include <lemmacheck/number/detail/reach.hpp>
 #include <lemmacheck/number/detail/real_storage.hpp>
 
 namespace lemmacheck {
@@ -12,6 +13,13 @@ using detail::make_rational;
 Real transcendental(const Real& x, int (*function)(mpfi_ptr, mpfi_srcptr)) {
   detail::charge_enclosure(3000, 35);
   return make_enclosure([&](mpfi_ptr out) { function(out, AsEnclosure(x).get()); });
+}
+
+void refuse_root_of_tie(const Real& x) {
+  if (certainly_less_equal(0, x) || certainly_less(x, 0)) return;
+  if (certainly_less(x.width(), pow(Real(10), -Precision::digits() / 10))) {
+    throw detail::RootOfTie("a root is taken of " + x.str() + ", which cannot be told from 0");
+  }
 }
 
 /// The root of a nonnegative `x`, if both are known rationals.
@@ -63,6 +71,7 @@ Real integer_power(const Real& base, const Real& exponent) {
 }  // namespace
 
 Real sqrt(const Real& x) {
+  refuse_root_of_tie(x);
   if (x < 0) throw Undefined("square root of the negative number " + x.decimal(6));
   if (x.is_infinite()) return x;
   if (const auto root = exact_root(x, 2)) return *root;
@@ -91,6 +100,7 @@ Real log1p(const Real& x) {
 Real pow(const Real& base, const Real& exponent) {
   if (certainly_equal(exponent, 0) || certainly_equal(base, 1)) return 1;
   if (exponent.is_integer()) return integer_power(base, exponent);
+  if (certainly_less(0, exponent)) refuse_root_of_tie(base);
   if (base < 0) {
     if (!exponent.is_exact() && ceil(exponent.lower()) <= exponent.upper()) {
       throw Undecided("a negative base has an exponent that may not be an integer");

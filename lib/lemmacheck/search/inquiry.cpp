@@ -2,6 +2,8 @@
 
 #include <cfenv>
 
+#include <lemmacheck/number/detail/reach.hpp>
+#include <lemmacheck/search/detail/chord.hpp>
 #include <lemmacheck/search/detail/mend.hpp>
 
 namespace lemmacheck::detail {
@@ -9,6 +11,7 @@ namespace {
 
 constexpr double least_rounding = 1e-13;
 constexpr double most_rounding = 1e-6;
+constexpr std::size_t most_admitted = 8;
 
 std::size_t fingerprint(const Tape<Real>& tape) {
   std::string text;
@@ -32,6 +35,7 @@ void Inquiry::play(Tape<T>& tape, const Style& style, Transcript<T>& transcript,
   charge_work(400);
   try {
     if constexpr (std::same_as<T, Real>) {
+      const WorkLimit limit(work_of_a_case());
       claim_.in_real(trial);
     } else {
       claim_.in_double(trial);
@@ -41,6 +45,8 @@ void Inquiry::play(Tape<T>& tape, const Style& style, Transcript<T>& transcript,
   } catch (const EmptyDomain&) {
     reading.state = State::empty;
   } catch (const OutsideDomain&) {
+    reading.state = State::empty;
+  } catch (const TooCostly&) {
     reading.state = State::empty;
   } catch (...) {  // `judge` says what it means.
     charge_work(5000);
@@ -96,7 +102,9 @@ void Inquiry::examine(const Tape<double>& tape, Margin& margin) {
   if (depth <= rounding || !outlasts_rounding(tape, margin)) {
     if (due(faint_seen_, 1)) certify(tape);
   } else if (due(clear_seen_, 2)) {
+    urgent_ = true;
     const Outcome outcome = certify(tape);
+    urgent_ = outcome == Outcome::violated;
     if (outcome == Outcome::holds || outcome == Outcome::tie) {
       rounding = std::max(rounding, std::min(2 * depth, most_rounding));
     }
@@ -138,7 +146,7 @@ void Inquiry::sample(std::vector<Tape<double>>& kept, std::int64_t& seen,
 
 Judgement Inquiry::judge(Tape<Real>& tape, const Style& style) {
   Player<Real> player(tape, dice, style);
-  return detail::judge(claim_, [&]() -> Choices<Real>& { return player.rewind(); });
+  return detail::judge(claim_, [&]() -> Choices<Real>& { return player.rewind(); }, work_of_a_case());
 }
 
 Outcome Inquiry::certify(Tape<Real> tape) {
@@ -150,6 +158,7 @@ Outcome Inquiry::certify(Tape<Real> tape) {
   } else {
     tally.add(judgement);
   }
+  if (judgement.outcome == Outcome::holds && admitted_.size() < most_admitted) admitted_.push_back(tape);
   if (judgement.outcome == Outcome::violated && !violating) violating = tape;
   if (judgement.outcome == Outcome::undefined && !undefined) undefined = tape;
   // Judging has its own allowance, and takes nothing from the stage.
@@ -163,15 +172,33 @@ Outcome Inquiry::certify(const Tape<double>& tape) {
   const Outcome outcome = certify(exact);
   if (outcome != Outcome::excluded) return outcome;
   const std::uint64_t start = work_done();
-  const bool mended = Mender<Real>(*this).mend(exact, run(exact)).accepted();
-  certify_work_ += work_done() - start;
-  last_work_ += work_done() - start;
-  return mended ? certify(exact) : outcome;
+  const std::uint64_t certify_work = certify_work_;
+  const std::uint64_t last_work = last_work_;
+  const Outcome nearby = certify_near(exact);
+  certify_work_ = certify_work + (work_done() - start);
+  last_work_ = last_work + (work_done() - start);
+  return nearby;
+}
+
+Outcome Inquiry::certify_near(const Tape<Real>& excluded) {
+  Tape<Real> mended = excluded;
+  const Reading<Real>& reading = Mender<Real>(*this).mend(mended, run(mended));
+  if (reading.accepted()) return certify(mended);
+  if (!reading.rejected() || reading.gap_relation != Relation::equal || admitted_.empty()) return Outcome::excluded;
+  for (const int places : {1, 3, 6}) {
+    const auto solution = along_chord(*this, dice.one_of(admitted_), excluded, places);
+    if (solution) certify(*solution);
+    if (violating) break;
+  }
+  // The case is only near the one asked about, so that it holds says nothing of rounding.
+  return violating ? Outcome::violated : Outcome::excluded;
 }
 
 /// Overlapping sides are suspicious, and so is a throw where `double` sees no margin. Neither is
 /// where the numbers are so extreme that they leave the range of `double`.
 bool Inquiry::is_suspicious(const Tape<Real>& tape, const Judgement& judgement) {
+  if (judgement.root_of_tie) return false;
+  if (judgement.too_costly) return urgent_;
   Tape<double> rounded = to_rounded(tape);
   Transcript<double> transcript;
   Reading<double> reading;

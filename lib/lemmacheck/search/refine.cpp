@@ -14,6 +14,15 @@ namespace {
 constexpr double nearly_tight = 1e-5;
 constexpr double deepest_decade = 48;
 
+/// Exact arithmetic on many long fractions is slow, and a random case loses nothing by rounding.
+Tape<double> shortened(Tape<double> tape) {
+  for (Segment<double>& segment : tape) {
+    if (segment.is_integer() || segment.size() < 16) continue;
+    for (double& x : segment.values) x = roughly<Real>(x).to_double();
+  }
+  return tape;
+}
+
 /// Draws in `Real` itself, which reaches ends and offsets that `double` cannot tell apart.
 void certify_fresh(Inquiry& inquiry, Mood mood) {
   Tape<Real> tape;
@@ -87,7 +96,7 @@ void certify_sample(Inquiry& inquiry, std::int64_t wanted) {
   for (std::int64_t i = 0; going() && i < 4 * wanted; ++i) {
     if (i * 12 >= wanted && inquiry.tally.certified >= wanted) break;
     if (i < std::ssize(ranked)) inquiry.certify(ranked[i]->tape);
-    if (going() && i < std::ssize(sample)) inquiry.certify(sample[i]);
+    if (going() && i < std::ssize(sample)) inquiry.certify(shortened(sample[i]));
     if (going() && i % 3 == 0 && i < std::ssize(drowned)) inquiry.certify(drowned[i]);
     if (going())
       certify_fresh(inquiry, i % 2 == 0 ? Mood::corners : static_cast<Mood>(inquiry.dice.below(4)));

@@ -63,9 +63,9 @@ int decade(const Real& x) {
   return static_cast<int>((bits(abs(x.numerator())) - bits(x.denominator())) / bits_per_digit);
 }
 
-Real simplest_within(const Real& x, const Real& tolerance) {
+Real simplest_within(const Real& x, const Real& tolerance, int most) {
   if (abs(x) <= tolerance) return 0;
-  for (const Real& fraction : convergents(x, 24)) {
+  for (const Real& fraction : convergents(x, most)) {
     if (certainly_less_equal(abs(fraction - x), tolerance)) return fraction;
   }
   return x;

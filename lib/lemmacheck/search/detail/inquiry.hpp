@@ -51,8 +51,10 @@ class Inquiry {
   void play(Tape<T>& tape, const Style& style, Transcript<T>& transcript, Reading<T>& reading);
   bool outlasts_rounding(const Tape<double>& tape, const Margin& margin);
   void examine(const Tape<double>& tape, Margin& margin);
+  std::uint64_t work_of_a_case() const { return urgent_ ? budget_.certify_work * 2 : budget_.certify_work / 8; }
   bool due(std::int64_t& seen, double eagerness);
   void sample(std::vector<Tape<double>>& kept, std::int64_t& seen, const Tape<double>& tape);
+  Outcome certify_near(const Tape<Real>& excluded);
   bool is_suspicious(const Tape<Real>& tape, const Judgement& judgement);
 
   const Claim& claim_;
@@ -68,6 +70,8 @@ class Inquiry {
   Reading<double> rounded_;
   Reading<Real> exact_;
   std::unordered_set<std::size_t> judged_;
+  std::vector<Tape<Real>> admitted_;  ///< The first few cases that certainly met the assumptions.
+  bool urgent_ = false;  ///< The case being judged looks like a violation, and may cost more.
   /// For each link, the largest relative violation that has proved to be rounding.
   std::map<int, double> rounding_;
   std::int64_t accepted_seen_ = 0;

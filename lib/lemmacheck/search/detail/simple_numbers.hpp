@@ -18,8 +18,8 @@ Real round_to_places(const Real& x, int places);
 /// The power of ten of the leading digit of a non-zero `x`, give or take one.
 int decade(const Real& x);
 
-/// The first convergent within `tolerance` of `x`.
-Real simplest_within(const Real& x, const Real& tolerance);
+/// The first of `most` convergents that is within `tolerance` of `x`, or else `x`.
+Real simplest_within(const Real& x, const Real& tolerance, int most = 24);
 
 /// A fraction with a small denominator that rounds to `x`, or else its shortest decimal.
 Real simplest_that_rounds_to(double x);

@@ -1,0 +1,34 @@
+#pragma once
+
+// Two reasons for `Undecided` that say nothing against a claim.
+
+#include <cstdint>
+
+#include <lemmacheck/number/errors.hpp>
+
+namespace lemmacheck::detail {
+
+/// A root of something that ties with zero, as the sides of `>=` may.
+struct RootOfTie : Undecided {
+  using Undecided::Undecided;
+};
+
+struct TooCostly : Undecided {
+  using Undecided::Undecided;
+};
+
+/// While it lives, this thread's arithmetic on `Real` throws `TooCostly` after that much more work.
+class WorkLimit {
+ public:
+  explicit WorkLimit(std::uint64_t work);
+  ~WorkLimit();
+  WorkLimit(const WorkLimit&) = delete;
+  WorkLimit& operator=(const WorkLimit&) = delete;
+
+  static void enforce();
+
+ private:
+  std::uint64_t previous_;
+};
+
+}  // namespace lemmacheck::detail
