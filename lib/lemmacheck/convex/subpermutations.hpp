@@ -3,7 +3,7 @@
 // The polytope 𝓜 of nonnegative s×K matrices whose rows sum to 1 and columns to at most 1.
 
 #include <lemmacheck/convex/detail/assignment.hpp>
-#include <lemmacheck/convex/detail/dual_newton.hpp>
+#include <lemmacheck/convex/detail/faint_flows.hpp>
 
 namespace lemmacheck {
 
@@ -76,6 +76,9 @@ struct ColumnLimits {
 
 }  // namespace detail
 
+/// Whether an entry far below the working precision need only be small, or have the right logarithm.
+enum class Accuracy { absolute, relative };
+
 /// 𝓜/s, a set of distributions on the s·K entries taken row by row. With s = K it is the doubly
 /// stochastic matrices.
 template <Scalar T>
@@ -96,7 +99,7 @@ class Subpermutations {
   /// Iterative. Multiplier j scales column j by exp(-λ_j), and the infeasibility is the largest
   /// excess of a column sum of `matrix_of(point)` over 1.
   Projection<T> project(const Vector<T>& weights) const;
-  Projection<T> project_log(const Vector<T>& log_weights) const;
+  Projection<T> project_log(const Vector<T>& log_weights, Accuracy accuracy = Accuracy::absolute) const;
 
  private:
   void require_a_slate_in_support(const Vector<T>& log_weights) const;
@@ -132,10 +135,19 @@ Projection<T> Subpermutations<T>::project(const Vector<T>& weights) const {
 }
 
 template <Scalar T>
-Projection<T> Subpermutations<T>::project_log(const Vector<T>& log_weights) const {
+Projection<T> Subpermutations<T>::project_log(const Vector<T>& log_weights, Accuracy accuracy) const {
   detail::require_log_weights(log_weights, size(), K_);
   require_a_slate_in_support(log_weights);
-  auto [result, slack] = detail::project_by_dual(detail::ColumnLimits<T>{s_, K_}, log_weights);
+  const detail::ColumnLimits<T> limits{s_, K_};
+  const auto refine = [&](detail::DualPoint<T>& at, const T& tolerance) {
+    if (accuracy == Accuracy::absolute) return true;
+    // The residuals hold however early the sweeps end, and `double` promises no more.
+    constexpr bool rough = std::floating_point<T>;
+    const bool settled = detail::FaintFlows<T>(at, s_, tolerance).balance(rough ? 500 : 50'000);
+    at.slack = limits.slack(at.blocks);
+    return settled || rough;
+  };
+  auto [result, slack] = detail::project_by_dual(limits, log_weights, refine);
   for (Index i = 0; i < size(); ++i) result.point(i) /= T(s_);
   for (Index j = 0; j < K_; ++j) result.infeasibility = max(result.infeasibility, T(-slack(j)));
   result.gap /= T(s_);

@@ -97,6 +97,25 @@ Vector<T> normalise_blocks(Vector<T>& log_weights, Index blocks) {
   return p;
 }
 
+/// A sum of weights given by their logarithms, kept as exp(shift)·sum with an exact shift.
+template <Scalar T>
+struct ShiftedSum {
+  void add(const T& log_weight) {
+    if (!is_finite(log_weight)) return;
+    if (certainly_less(shift, log_weight)) {
+      const T higher = midpoint(log_weight);
+      sum *= exp(shift - higher);
+      shift = higher;
+    }
+    sum += exp(log_weight - shift);
+  }
+
+  T log_sum() const { return shift + log(sum); }
+
+  T shift = -infinity<T>();
+  T sum = T(0);
+};
+
 }  // namespace detail
 
 /// ln Σ exp(x_i), with no overflow or underflow.

@@ -43,7 +43,9 @@ class SlateSet {
     return is_ordered() ? ordered_.least_cost(cost) : unordered_.least_cost(cost);
   }
   Projection<T> project_log(const Vector<T>& log_weights) const {
-    return is_ordered() ? ordered_.project_log(log_weights) : unordered_.project_log(log_weights);
+    if (!is_ordered()) return unordered_.project_log(log_weights);
+    // With s = K every column may be rescaled, so the next projection undoes any error.
+    return ordered_.project_log(log_weights, s() < K() ? Accuracy::relative : Accuracy::absolute);
   }
 
   /// The loss of the best slate, and of the worst, on a row of losses.
@@ -103,7 +105,8 @@ class SlateRound {
   /// For each coordinate, the probability that the slate holds it.
   const Vector<T>& marginals() const { return marginals_; }
 
-  /// The loss of slate number `outcome`.
+  /// The loss of slate number `outcome`. In `Real` it is widened by what the mixture's distance
+  /// from p′ can change of the round's mean, so that an expectation claims no false digits.
   T loss(Index outcome, LossRow<T> z) const;
   /// ℓ̂: the loss over its marginal on that slate's entries, which are all it reads, and else 0.
   Vector<T> estimate(Index outcome, LossRow<T> z) const;
@@ -116,6 +119,7 @@ class SlateRound {
   SlateSet<T> P_;
   Mixture<T> slates_;
   Vector<T> marginals_;
+  bool exact_ = true;
 };
 
 template <Scalar T>
@@ -126,15 +130,14 @@ SlateRound<T>::SlateRound(const SlateSet<T>& P, const Vector<T>& p, const T& gam
   require_point(P, p);
   Vector<T> target = scaled(p, T((1 - gamma) * T(P.s())));
   const T exploration = gamma / P.D();
-  bool exact = true;
   for (Index i = 0; i < target.size(); ++i) {
     target(i) += exploration;
-    exact = exact && is_exact(target(i));
+    exact_ = exact_ && is_exact(target(i));
     target(i) = midpoint(target(i));
   }
   slates_ = detail::greedy_slates(unflattened(target, P.size() / P.K()), P.s(),
-                                  exact ? T(0) : tie_width());
-  if (!exact) {
+                                  exact_ ? T(0) : tie_width());
+  if (!exact_) {
     std::vector<T>& weights = slates_.weights;
     const T sum = std::accumulate(weights.begin(), weights.end(), T(0));
     *std::max_element(weights.begin(), weights.end()) += 1 - sum;
@@ -173,6 +176,12 @@ T SlateRound<T>::loss(Index outcome, LossRow<T> z) const {
   const Slate slate = played(outcome, z);
   T sum(0);
   for (Index i = 0; i < P_.s(); ++i) sum += z[P_.coordinate(i, slate[i])];
+  if constexpr (std::same_as<T, Real>) {
+    if (exact_) return sum;
+    Real spread;
+    for (const Real& entry : z) spread += abs(entry - z.front());
+    sum += Real::hull(-spread, spread) * P_.size() * tie_width();
+  }
   return sum;
 }
 

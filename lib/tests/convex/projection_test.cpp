@@ -127,6 +127,30 @@ TEST(Projection, ConvergesWhateverTheSpreadOfTheLogWeights) {
   }
 }
 
+TEST(Projection, BalancesEntriesThatNoColumnSumShows) {
+  const auto result = Subpermutations<double>(2, 3).project_log(doubles("0 -1e4 -1e4  0 0 0"), Accuracy::relative);
+  EXPECT_NEAR(result.multipliers(0), 5000 - std::log(2), 1e-6);
+}
+
+/// At 400 digits nothing here is too small for Newton's method alone.
+TEST(Projection, FindsTheLogarithmsOfFaintEntriesAsAHigherPrecisionDoes) {
+  std::mt19937 random(4);
+  for (int trial = 0; trial < 36; ++trial) {
+    const Index s = 2 + trial % 4;
+    const Index K = s + 1 + trial % 3 / 2;
+    Vector<Real> log_weights(s * K);
+    for (Real& x : log_weights) x = -static_cast<int>(random() % 8) * (trial % 2 == 0 ? 60 : 13);
+    const auto rough = Subpermutations<double>(s, K).project_log(log_weights.unaryExpr(&to_double<Real>), Accuracy::relative);
+    const auto fine = Subpermutations<Real>(s, K).project_log(log_weights, Accuracy::relative);
+    EXPECT_TRUE(fine.converged);
+    EXPECT_TRUE(near(fine.gap + fine.infeasibility, Real(0), number("1e-38")));
+    const Precision precision(400);
+    const Vector<Real> truth = Subpermutations<Real>(s, K).project_log(log_weights).multipliers;
+    EXPECT_TRUE(near(fine.multipliers, truth, number("1e-33"))) << trial;
+    EXPECT_TRUE(near<double>(rough.multipliers, truth.unaryExpr(&to_double<Real>), 1e-4)) << trial;
+  }
+}
+
 TEST(LeastCost, AgreesBetweenEachSetAndItsInequalities) {
   const Matrix<Real> I = Matrix<Real>::Identity(6, 6);
   const Polytope<Real> capped(I, Vector<Real>::Constant(6, number("2/7")));

@@ -32,23 +32,6 @@ std::vector<T> order_statistics(const Vector<T>& values) {
   return x;
 }
 
-/// A sum of weights given by their logarithms, kept as exp(shift)·sum with an exact shift.
-template <Scalar T>
-struct ShiftedSum {
-  void add(const T& log_weight) {
-    if (!is_finite(log_weight)) return;
-    if (certainly_less(shift, log_weight)) {
-      const T higher = midpoint(log_weight);
-      sum *= exp(shift - higher);
-      shift = higher;
-    }
-    sum += exp(log_weight - shift);
-  }
-
-  T shift = -infinity<T>();
-  T sum = T(0);
-};
-
 enum class Limit { cap, floor };
 
 template <Field T>

@@ -65,6 +65,7 @@ class DualNewton {
         tolerance_(working_epsilon<T>() * T(constraints.blocks()) *
                    T(std::floating_point<T> ? 1 << 8 : 1 << 24)) {}
 
+  const T& tolerance() const { return tolerance_; }
   bool solved(const DualPoint<T>& at) const { return !certainly_less(tolerance_, at.residual); }
 
   DualPoint<T> point_at(const Vector<T>& log_weights, const Vector<T>& multipliers) const {
@@ -237,14 +238,15 @@ class DualNewton {
 };
 
 /// The blocks as `point`, with the certificate of the multipliers found, and its slack.
-template <Scalar T, LinearConstraints<T> C>
+/// `refine(solution, tolerance)` may move them further, and says whether they settled.
+template <Scalar T, LinearConstraints<T> C, std::predicate<DualPoint<T>&, const T&> Refine>
 std::pair<Projection<T>, Vector<T>> project_by_dual(const C& constraints,
-                                                    const Vector<T>& log_weights) {
+                                                    const Vector<T>& log_weights, Refine refine) {
   const DualNewton<T, C> newton(constraints);
   Vector<T> centre = log_weights;
   for (Index i = 0; i < centre.size(); ++i) centre(i) = midpoint(centre(i));
   DualPoint<T> at = newton.solve(centre);
-  const bool converged = newton.solved(at) && is_finite(total(at.blocks));
+  const bool converged = newton.solved(at) && is_finite(total(at.blocks)) && refine(at, newton.tolerance());
   if constexpr (std::same_as<T, Real>) {
     // The search only proposes multipliers. This evaluation of them is what the result rests on.
     for (Index j = 0; j < at.multipliers.size(); ++j)
