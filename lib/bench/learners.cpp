@@ -98,7 +98,7 @@ void least_squares_baseline(benchmark::State& state) {
 void least_squares(benchmark::State& state) {
   const LeastSquaresGame game(state);
   time_simulation(state, LeastSquaresGeometricHedge<double>(game.A, game.eta),
-                  {game.k, game.losses}, 32);
+                  {game.k, game.losses}, game.k > 5 ? 4 : 32);
 }
 
 struct CoordinateGame {

@@ -17,9 +17,9 @@ constexpr const char* why_three =
     "The draws that select an outcome form at most two intervals. Each may gain or lose one of "
     "these evenly spaced draws, and rounding at their ends one more.";
 
-/// Plays the input `path` on the rows of Z, and compares p with its definition.
+/// Plays the input `path` on the rows of Z, compares p with its definition, and returns the learner.
 template <ClaimScalar T, EstimatingLearner L>
-void claim_weights(Trial<T>& given, L learner, const Matrix<T>& Z) {
+L claim_weights(Trial<T>& given, L learner, const Matrix<T>& Z) {
   const Vector<T> path = given("path", vectors(integers(1, learner.outcomes()), Z.rows()));
   Vector<T> w = Vector<T>::Zero(learner.distribution().size());
   for (Index t = 0; t < Z.rows(); ++t) {
@@ -29,6 +29,7 @@ void claim_weights(Trial<T>& given, L learner, const Matrix<T>& Z) {
   }
   for (T& x : w) x = exp(-learner.eta() * x);
   CLAIM(learner.distribution() == scaled(w, T(1 / w.sum())));
+  return learner;
 }
 
 template <ClaimScalar T>
@@ -117,7 +118,9 @@ LEMMA("exp3.sampler", .source = definitions(50), .statement = frequencies,
 LEMMA("geohedge.weights", .source = definitions(60), .statement = weights,
       .title = "Geometric Hedge's distribution, with coordinate exploration") {
   const auto game = Instance<T>::signed_rounds(given, given("n", integers(1, 4)));
-  claim_weights(given, coordinate_start(given, game).learner, game.Z);
+  const auto learner = claim_weights(given, coordinate_start(given, game).learner, game.Z);
+  const Vector<T> z = game.z(0);
+  CLAIM(learner.loss(learner.exploitation(), as_row(z)) == inner(learner.distribution(), times(game.A, z)));
 }
 
 LEMMA("geohedge.sampler", .source = definitions(70), .statement = frequencies,

@@ -11,6 +11,7 @@ void require_net_size(double points, Index dimension) {
 
 std::vector<std::vector<Index>> compositions(Index total, Index parts, Index most,
                                              Index dimension) {
+  if (parts > 1 && most >= total) require_net_size(static_cast<double>(total), dimension);
   std::vector<std::vector<Index>> all;
   std::vector<Index> counts(static_cast<std::size_t>(parts), 0);
   Index loose = total;

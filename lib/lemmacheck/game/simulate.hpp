@@ -2,6 +2,7 @@
 
 // Monte Carlo estimates of expected regret, on all the cores that oneTBB is allowed.
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -58,17 +59,23 @@ void play_rows(std::span<L> learners, std::span<const double> rows, std::span<co
                std::span<double> totals) {
   const std::size_t count = draws.size() / learners.size();
   const std::size_t width = rows.size() / count;
-  for (std::size_t run = 0; run < learners.size(); ++run) {
-    L& learner = learners[run];
-    const double* draw = &draws[run * count];
-    double total = 0;
+  // A round is one long chain of dependent steps, so a few runs take turns and overlap.
+  constexpr std::size_t group = 4;
+  for (std::size_t first = 0; first < learners.size(); first += group) {
+    const std::size_t runs = std::min(group, learners.size() - first);
+    std::array<double, group> sums{};
+    std::array<Index, group> outcomes{};
     for (std::size_t t = 0; t < count; ++t) {
       const LossRow<double> z(&rows[t * width], width);
-      const Index outcome = learner.sample(draw[t]);
-      total += learner.loss(outcome, z);
-      learner.update(outcome, z);
+      for (std::size_t i = 0; i < runs; ++i) {
+        outcomes[i] = learners[first + i].sample(draws[(first + i) * count + t]);
+      }
+      for (std::size_t i = 0; i < runs; ++i) {
+        sums[i] += learners[first + i].loss(outcomes[i], z);
+        learners[first + i].update(outcomes[i], z);
+      }
     }
-    totals[run] += total;
+    for (std::size_t i = 0; i < runs; ++i) totals[first + i] += sums[i];
   }
 }
 

@@ -60,8 +60,12 @@ T ActionSet<T>::loss(Index a, LossRow<T> z) const {
 
 template <Scalar T>
 Vector<T> ActionSet<T>::losses(LossRow<T> z) const {
-  Vector<T> result(size());
-  for (Index a = 0; a < size(); ++a) result(a) = loss(a, z);
+  detail::require_row(z, dimension());
+  Vector<T> result = Vector<T>::Zero(size());
+  for (Index j = 0; j < dimension(); ++j) {
+    if (!is_finite(z[j])) detail::throw_not_finite(j, to_double(z[j]));
+    result += z[j] * matrix().col(j);
+  }
   return result;
 }
 

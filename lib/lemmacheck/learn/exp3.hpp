@@ -47,7 +47,7 @@ Vector<T> Exp3<T>::played_distribution() const {
 }
 
 template <Scalar T>
-T Exp3<T>::probability(Index arm) const {
+inline T Exp3<T>::probability(Index arm) const {
   detail::require_outcome(arm, outcomes());
   const T p = this->weights_.probability(arm);
   return explores_ ? T((1 - gamma_) * p + gamma_ / T(outcomes())) : p;
@@ -62,7 +62,7 @@ Index Exp3<T>::sample(double uniform) const {
 }
 
 template <Scalar T>
-T Exp3<T>::loss(Index arm, LossRow<T> z) const {
+inline T Exp3<T>::loss(Index arm, LossRow<T> z) const {
   detail::require_row(z, outcomes());
   detail::require_outcome(arm, outcomes());
   if (!is_finite(z[arm])) detail::throw_not_finite(arm, to_double(z[arm]));
@@ -70,7 +70,7 @@ T Exp3<T>::loss(Index arm, LossRow<T> z) const {
 }
 
 template <Scalar T>
-T Exp3<T>::importance_weighted(Index arm, LossRow<T> z) const {
+inline T Exp3<T>::importance_weighted(Index arm, LossRow<T> z) const {
   const T seen = loss(arm, z);
   // A probability that has underflowed must not turn a zero loss into 0/0.
   return certainly_equal(seen, T(0)) ? seen : T(seen / probability(arm));

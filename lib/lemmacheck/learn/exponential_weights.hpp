@@ -8,11 +8,14 @@
 
 #include <lemmacheck/convex/detail/validate.hpp>
 #include <lemmacheck/learn/detail/weight_table.hpp>
+#include <lemmacheck/learn/detail/wide.hpp>
 #include <lemmacheck/learn/learner.hpp>
 
 namespace lemmacheck {
 
 namespace detail {
+
+inline constexpr const char* losses_overflowed = "the total losses have left the scalar's range";
 
 /// Returns `count`, or throws `InputError` unless it is 1 to 100 million.
 Index checked_count(Index count);
@@ -71,7 +74,7 @@ class ExponentialWeights {
 
   /// Starts again with the weights p, a positive distribution.
   void start_from(const Vector<T>& p);
-  /// Adds to one action's loss, in about √size steps.
+  /// Adds to one action's loss, in logarithmic time.
   void charge(Index a, const T& loss);
   /// Adds to every action's loss.
   void charge(LossRow<T> losses);
@@ -93,7 +96,8 @@ class ExponentialWeights {
   T log_scaled(Index a) const;
 
  private:
-  void recentre();
+  /// Adds the losses, if any, and computes every weight afresh.
+  void recentre(LossRow<T> losses = {});
 
   T eta_;
   T offset_ = T(0);
@@ -128,7 +132,7 @@ void ExponentialWeights<T>::start_from(const Vector<T>& p) {
 }
 
 template <Scalar T>
-void ExponentialWeights<T>::charge(Index a, const T& loss) {
+inline void ExponentialWeights<T>::charge(Index a, const T& loss) {
   behind_(a) += loss;
   table_.set(a, T(start_(a) * exp(-eta_ * behind_(a))));
   const double total = to_double(table_.total());
@@ -143,29 +147,23 @@ void ExponentialWeights<T>::charge(LossRow<T> losses) {
       if (!is_finite(losses[a])) detail::throw_not_finite(a, to_double(losses[a]));
     }
   }
-  behind_ += detail::as_vector(losses);
-  recentre();
+  recentre(losses);
 }
 
 template <Scalar T>
-void ExponentialWeights<T>::recentre() {
-  // A midpoint is exact, so subtracting it round after round widens no enclosure.
-  const T lead = midpoint(detail::least(as_row(behind_)));
-  if (!is_finite(lead)) {
-    // An enclosure that has overflowed still stands for a finite number.
-    using Error = std::conditional_t<std::same_as<T, Real>, Undecided, Undefined>;
-    throw Error("the total losses have left the range of the scalar");
-  }
-  offset_ += lead;
+void ExponentialWeights<T>::recentre(LossRow<T> losses) {
   table_.set_all([&](Eigen::Map<Vector<T>> weights) {
     if constexpr (std::same_as<T, double>) {
-      // Eigen's vectorised exp stops short of zero, so underflow is imposed.
-      constexpr double underflow = -700;
-      behind_.array() -= lead;
-      weights = start_.array() * (-eta_ * behind_.array()).max(underflow).exp();
-      if (-eta_ * behind_.maxCoeff() > underflow) return;
-      for (Index a = 0; a < size(); ++a) weights(a) *= -eta_ * behind_(a) > underflow;
+      offset_ += detail::reweigh(behind_, losses.data(), start_, eta_, weights.data());
+      if (!is_finite(offset_)) throw Undefined(detail::losses_overflowed);
     } else {
+      if (!losses.empty()) behind_ += detail::as_vector(losses);
+      // A midpoint is exact, so subtracting it round after round widens no enclosure.
+      const T lead = midpoint(detail::least(as_row(behind_)));
+      // An enclosure that has overflowed still stands for a finite number.
+      using Error = std::conditional_t<std::same_as<T, Real>, Undecided, Undefined>;
+      if (!is_finite(lead)) throw Error(detail::losses_overflowed);
+      offset_ += lead;
       for (Index a = 0; a < size(); ++a) {
         behind_(a) -= lead;
         weights(a) = start_(a) * exp(-eta_ * behind_(a));
@@ -175,7 +173,7 @@ void ExponentialWeights<T>::recentre() {
 }
 
 template <Scalar T>
-T ExponentialWeights<T>::probability(Index a) const {
+inline T ExponentialWeights<T>::probability(Index a) const {
   const T& weight = scaled()[a];
   if constexpr (std::same_as<T, Real>) {
     // A dominant weight above and below the line would count its width twice instead of never.
@@ -196,7 +194,7 @@ Vector<T> ExponentialWeights<T>::distribution() const {
 }
 
 template <Scalar T>
-Index ExponentialWeights<T>::sample(double uniform) const {
+inline Index ExponentialWeights<T>::sample(double uniform) const {
   return table_.sample(uniform);
 }
 

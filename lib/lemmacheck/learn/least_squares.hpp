@@ -25,10 +25,54 @@ struct ActionLaw {
   std::function<T(Index)> log_weight;
 };
 
+namespace detail {
+
+/// The coordinates c(a) of the actions in a basis, and their products c_i(a) c_j(a) for j ≤ i.
+struct PackedBasis {
+  /// Null if there are too few actions to gain by it, or too many products to keep.
+  static std::shared_ptr<const PackedBasis> of(const Matrix<double>& coordinates);
+
+  PackedMatrix coordinates;  ///< A row for each action.
+  PackedMatrix products;     ///< A column for each action.
+};
+
+/// Overwrites x with S⁻¹x, and spoils S. A positive definite matrix needs no pivoting, whatever
+/// the scale of its rows.
+template <class Square, class Column>
+inline void solve_definite(Square& S, Column& x) {
+  using T = typename Column::Scalar;
+  const Index r = x.size();
+#pragma GCC unroll 6
+  for (Index i = 0; i < r; ++i) {
+    const T reciprocal = 1 / S(i, i);
+    x(i) *= reciprocal;
+#pragma GCC unroll 6
+    for (Index j = i + 1; j < r; ++j) {
+      const T factor = S(i, j) *= reciprocal;
+#pragma GCC unroll 6
+      for (Index m = i + 1; m < r; ++m) S(m, j) -= S(m, i) * factor;
+      x(j) -= S(j, i) * x(i);
+    }
+  }
+#pragma GCC unroll 6
+  for (Index j = r - 1; j > 0; --j) {
+#pragma GCC unroll 6
+    for (Index i = 0; i < j; ++i) x(i) -= S(i, j) * x(j);
+  }
+}
+
+/// The same in registers, if there are 2 to 6 unknowns. Returns whether there are.
+bool solve_if_small(const Matrix<double>& S, Vector<double>& x);
+
+}  // namespace detail
+
 template <Scalar T>
 class LeastSquaresEstimator {
  public:
-  explicit LeastSquaresEstimator(ActionSet<T> actions) : actions_(std::move(actions)) {}
+  /// Copies share the first basis for as long as it suits them.
+  explicit LeastSquaresEstimator(ActionSet<T> actions) : actions_(std::move(actions)) {
+    choose_basis(Vector<double>::Zero(actions_.size()));
+  }
 
   /// Finds ẑ when `played` was drawn from q and cost `loss`.
   void observe(const ActionLaw<T>& q, Index played, const T& loss);
@@ -38,14 +82,18 @@ class LeastSquaresEstimator {
   Vector<T> estimate() const;
 
  private:
-  void choose_basis(const ActionLaw<T>& q);
+  static Vector<double> log_weights(const ActionLaw<T>& q);
+  void choose_basis(const Vector<double>& log_weights);
   /// Returns whether the basis still suits q.
   bool build_system(const ActionLaw<T>& q, Index played);
+  void sum_outer_products(std::span<const T> weights);
   void build_faint_row(const ActionLaw<T>& q, Index i);
   void solve_system();
+  void extend_to_all_actions();
 
   ActionSet<T> actions_;
   std::shared_ptr<const Basis<T>> basis_;
+  std::shared_ptr<const detail::PackedBasis> packed_;  ///< Only ever set in `double`.
   Matrix<T> system_;  ///< C in the basis.
   Vector<T> x_;       ///< The right side, and then b·ẑ for each member b of the basis.
   Vector<T> losses_;
@@ -55,16 +103,22 @@ template <Scalar T>
 void LeastSquaresEstimator<T>::observe(const ActionLaw<T>& q, Index played, const T& loss) {
   detail::require_row(q.weights, actions_.size());
   detail::require_outcome(played, actions_.size());
-  if (!basis_ || !build_system(q, played)) {
-    choose_basis(q);
+  if (!build_system(q, played)) {
+    choose_basis(log_weights(q));
     build_system(q, played);
   }
   solve_system();
-  losses_.setZero();
-  for (Index i = 0; i < x_.size(); ++i) {
-    x_(i) *= loss;
-    losses_ += x_(i) * basis_->coordinates.col(i);
+  for (T& x : x_) x *= loss;
+  extend_to_all_actions();
+}
+
+template <Scalar T>
+void LeastSquaresEstimator<T>::extend_to_all_actions() {
+  if constexpr (std::same_as<T, double>) {
+    if (packed_) return packed_->coordinates.multiply(x_.data(), losses_.data());
   }
+  losses_.setZero();
+  for (Index i = 0; i < x_.size(); ++i) losses_ += x_(i) * basis_->coordinates.col(i);
 }
 
 template <Scalar T>
@@ -77,30 +131,56 @@ Vector<T> LeastSquaresEstimator<T>::estimate() const {
 }
 
 template <Scalar T>
-void LeastSquaresEstimator<T>::choose_basis(const ActionLaw<T>& q) {
-  Vector<double> log_weights(actions_.size());
-  for (Index a = 0; a < actions_.size(); ++a) {
+Vector<double> LeastSquaresEstimator<T>::log_weights(const ActionLaw<T>& q) {
+  Vector<double> logs(std::ssize(q.weights));
+  for (Index a = 0; a < logs.size(); ++a) {
     const double weight = to_double(q.weights[a]);
-    log_weights(a) = std::isnormal(weight) ? log(weight) : to_double(q.log_weight(a));
+    logs(a) = std::isnormal(weight) ? log(weight) : to_double(q.log_weight(a));
   }
+  return logs;
+}
+
+template <Scalar T>
+void LeastSquaresEstimator<T>::choose_basis(const Vector<double>& log_weights) {
   basis_ = std::make_shared<const Basis<T>>(heaviest_basis(actions_.matrix(), log_weights));
+  if constexpr (std::same_as<T, double>) packed_ = detail::PackedBasis::of(basis_->coordinates);
   system_.resize(basis_->rank(), basis_->rank());
-  x_.resize(basis_->rank());
-  losses_.resize(actions_.size());
+  x_.setZero(basis_->rank());
+  losses_.setZero(actions_.size());
+}
+
+template <Scalar T>
+void LeastSquaresEstimator<T>::sum_outer_products(std::span<const T> weights) {
+  const Matrix<T>& c = basis_->coordinates;
+  if constexpr (std::same_as<T, double>) {
+    if (packed_) {
+      // The triangle arrives at the start of the matrix, and is spread out from its far end.
+      packed_->products.multiply(weights.data(), system_.data());
+      const double* sum = system_.data() + packed_->products.rows();
+      for (Index i = c.cols() - 1; i >= 0; --i) {
+        for (Index j = i; j >= 0; --j) system_(j, i) = *--sum;
+      }
+      for (Index i = 1; i < c.cols(); ++i) {
+        for (Index j = 0; j < i; ++j) system_(i, j) = system_(j, i);
+      }
+      return;
+    }
+  }
+  for (Index i = 0; i < c.cols(); ++i) {
+    losses_ = c.col(i).cwiseProduct(detail::as_vector(weights));
+    for (Index j = 0; j <= i; ++j) {
+      system_(j, i) = system_(i, j) = losses_.cwiseProduct(c.col(j)).sum();
+    }
+  }
 }
 
 template <Scalar T>
 bool LeastSquaresEstimator<T>::build_system(const ActionLaw<T>& q, Index played) {
   const Matrix<T>& c = basis_->coordinates;
-  for (Index i = 0; i < c.cols(); ++i) {
-    losses_ = c.col(i).cwiseProduct(detail::as_vector(q.weights));
-    for (Index j = 0; j <= i; ++j) {
-      system_(j, i) = system_(i, j) = losses_.cwiseProduct(c.col(j)).sum();
-    }
-    x_(i) = c(played, i) * q.total;
-  }
+  sum_outer_products(q.weights);
   bool suits = true;
   for (Index i = 0; i < c.cols(); ++i) {
+    x_(i) = c(played, i) * q.total;
     T own = q.weights[basis_->members[i]];
     if (!is_exact(own) && to_double(own) < 1e-150) {
       build_faint_row(q, i);
@@ -126,22 +206,12 @@ void LeastSquaresEstimator<T>::build_faint_row(const ActionLaw<T>& q, Index i) {
   if (!certainly_equal(x_(i), T(0))) x_(i) *= exp(-log_own);
 }
 
-/// A positive definite matrix needs no pivoting, whatever the scale of its rows.
 template <Scalar T>
 void LeastSquaresEstimator<T>::solve_system() {
-  const Index r = x_.size();
-  for (Index i = 0; i < r; ++i) {
-    const T reciprocal = 1 / system_(i, i);
-    x_(i) *= reciprocal;
-    for (Index j = i + 1; j < r; ++j) {
-      const T factor = system_(i, j) *= reciprocal;
-      for (Index m = i + 1; m < r; ++m) system_(m, j) -= system_(m, i) * factor;
-      x_(j) -= system_(j, i) * x_(i);
-    }
+  if constexpr (std::same_as<T, double>) {
+    if (detail::solve_if_small(system_, x_)) return;
   }
-  for (Index j = r - 1; j > 0; --j) {
-    for (Index i = 0; i < j; ++i) x_(i) -= system_(i, j) * x_(j);
-  }
+  detail::solve_definite(system_, x_);
 }
 
 extern template class LeastSquaresEstimator<double>;

@@ -66,6 +66,13 @@ LeastSquaresGeometricHedge<T>::LeastSquaresGeometricHedge(const ActionSet<T>& ac
 
 template <Scalar T>
 Vector<T> LeastSquaresGeometricHedge<T>::played_distribution() const {
+  if constexpr (std::floating_point<T>) {
+    if (design_) {
+      const ExponentialWeights<T>& p = this->weights_;
+      return (1 - gamma_) / p.scaled_total() * detail::as_vector(p.scaled()) +
+             gamma_ * detail::as_vector(design_->weights());
+    }
+  }
   Vector<T> q(outcomes());
   for (Index a = 0; a < outcomes(); ++a) q(a) = probability(a);
   return q;

@@ -21,6 +21,23 @@ Matrix<T> four_actions() {
   return A;
 }
 
+/// One number from each design and net. No distance among these points ties with a radius.
+template <Field T>
+std::vector<T> designs_and_nets() {
+  const Matrix<T> A = four_actions<T>();
+  const T radius = ratio<T>(31, 71);
+  const auto onto_quadrant = [](Vector<T> x) {
+    for (T& entry : x) entry = max(entry, T(0));
+    return x;
+  };
+  return {g_optimal_design(A).g,
+          evaluate_design<T>(A, Vector<T>::Constant(4, ratio<T>(1, 4))).g,
+          pseudo_inverse(A)(0, 3),
+          separated_subset(cube_net(2, radius), T(radius * 2)).sum(),
+          convex_net<T>(2, radius, onto_quadrant).sum(),
+          separated_in_hull_norm(hull_grid(A, 3), radius, A).sum()};
+}
+
 template <Learner L, Scalar T = typename L::Number>
 T regret_on_one_path(L learner) {
   const std::vector<T> z{ratio<T>(3, 4), ratio<T>(1, 3)};
@@ -39,14 +56,14 @@ std::vector<T> results() {
   const T eta = ratio<T>(1, 5);
   const T gamma = ratio<T>(2, 5);
   const Design<T> design = g_optimal_design(A);
-  return {regret_on_one_path(Hedge<T>(2, eta)),
+  std::vector<T> all = designs_and_nets<T>();
+  all.insert(all.end(), {regret_on_one_path(Hedge<T>(2, eta)),
           regret_on_one_path(LinearHedge<T>(A, eta)),
           regret_on_one_path(Exp3<T>(2, eta, gamma)),
           regret_on_one_path(CoordinateGeometricHedge<T>(A, T(1), eta, gamma)),
           regret_on_one_path(LeastSquaresGeometricHedge<T>(A, eta)),
-          regret_on_one_path(LeastSquaresGeometricHedge<T>(A, design, eta, gamma)),
-          design.g,
-          separated_subset(cube_net(2, gamma), ratio<T>(3, 5)).sum()};
+          regret_on_one_path(LeastSquaresGeometricHedge<T>(A, design, eta, gamma))});
+  return all;
 }
 
 template <Scalar T>
@@ -64,11 +81,10 @@ TEST(ExponentialWeightsOn, BinFloat50) {
 }
 TEST(ExponentialWeightsOn, Mpfr100) { expect_digits<boost::multiprecision::mpfr_float_100>(1e-95); }
 
-TEST(DesignsOn, BoostRational) {
-  using Rational = boost::multiprecision::mpq_rational;
-  EXPECT_EQ(g_optimal_design(four_actions<Rational>()).g.str(),
-            g_optimal_design(four_actions<Real>()).g.str());
-  EXPECT_EQ(cube_net(2, Rational(1, 2)).rows(), 9);
+TEST(DesignsAndNetsOn, BoostRational) {
+  const std::vector<Real> truth = designs_and_nets<Real>();
+  const auto rational = designs_and_nets<boost::multiprecision::mpq_rational>();
+  for (std::size_t i = 0; i < truth.size(); ++i) EXPECT_EQ(rational[i].str(), truth[i].str());
 }
 
 }  // namespace

@@ -1,13 +1,12 @@
-// Hedge, Exp3 and Geometric Hedge, with their designs and nets, in `double` and `Real`.
-#include <gmock/gmock.h>
-
+// Hedge, Exp3 and Geometric Hedge in `double` and `Real`.
 #include <random>
 
-#include <lemmacheck/convex/net.hpp>
 #include <lemmacheck/learn/coordinate_hedge.hpp>
 #include <lemmacheck/learn/exp3.hpp>
 #include <lemmacheck/learn/hedge.hpp>
 #include <lemmacheck/learn/least_squares_hedge.hpp>
+
+#include "exact_values.hpp"
 
 namespace lemmacheck {
 namespace {
@@ -15,9 +14,6 @@ namespace {
 using Row = std::vector<double>;
 using Points = Matrix<double>;
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
-
-#define EXPECT_REFUSAL(action, words) \
-  EXPECT_THAT([&] { action; }, testing::ThrowsMessage<InputError>(testing::HasSubstr(words)))
 
 double draw(std::mt19937_64& random) { return static_cast<double>(random() >> 11) * 0x1p-53; }
 
@@ -106,8 +102,9 @@ double follow(Fast fast, Exact exact, const Row& z, int rounds, double tolerance
     fast.update(outcome, z);
     exact.update(outcome, exactly(z));
     const Vector<Real> p = exact.distribution();
+    const Vector<double> rounded_p = fast.distribution();
     for (Index a = 0; a < p.size(); ++a) {
-      EXPECT_NEAR(fast.distribution()(a), p(a).to_double(), tolerance) << "round " << t;
+      EXPECT_NEAR(rounded_p(a), p(a).to_double(), tolerance) << "round " << t;
       widest = max(widest, p(a).width().to_double());
     }
   }
@@ -134,6 +131,77 @@ TEST(Learners, AgreeWithNarrowEnclosuresOverTwoHundredRounds) {
       follow(LeastSquaresGeometricHedge<double>(A, g_optimal_design(A), 0.0625, 0.5),
              LeastSquaresGeometricHedge<Real>(B, g_optimal_design(B), eta, half), z, 200, 1e-10),
       1e-25);
+}
+
+/// N actions in [0, 1]^k, with few digits, the first of them the unit vectors.
+Points many_actions(Index N, Index k) {
+  std::mt19937_64 random(7);
+  Points A = Points::NullaryExpr(N, k, [&] { return floor(17 * draw(random)) / 16; });
+  A.topRows(k).setIdentity();
+  return A;
+}
+
+TEST(TunedLoops, AgreeStepByStepWithTheGenericOnes) {
+  const Real eta = Real::ratio(1, 8);
+  const Real half = Real::ratio(1, 2);
+  for (const auto& [N, k] : {std::pair{8, 1}, {9, 2}, {15, 3}, {16, 4}, {100, 5}, {33, 6}, {21, 7}}) {
+    SCOPED_TRACE(fmt::format("{} actions, k = {}", N, k));
+    const Points A = many_actions(N, k);
+    const Matrix<Real> B = exactly(A);
+    Row z(k, 0.0625);
+    z[0] = 0.5;
+    follow(LeastSquaresGeometricHedge<double>(A, 0.125), LeastSquaresGeometricHedge<Real>(B, eta), z, 30, 1e-11);
+    const Design<Real> design = g_optimal_design(B);
+    const auto weights = design.weights.unaryExpr([](const Real& x) { return x.to_double(); });
+    follow(LeastSquaresGeometricHedge<double>(A, evaluate_design<double>(A, weights), 0.125, 0.5),
+           LeastSquaresGeometricHedge<Real>(B, design, eta, half), z, 30, 1e-11);
+    follow(CoordinateGeometricHedge<double>(A, 1, 0.125, 0.5), CoordinateGeometricHedge<Real>(B, 1, eta, half), z, 30, 1e-13);
+  }
+}
+
+TEST(TunedLoops, KeepUpWhenTheWeightsOutgrowTheirBasis) {
+  const ActionSet<double> actions(many_actions(20, 3));
+  LeastSquaresEstimator<double> tuned(actions);
+  LeastSquaresEstimator<Real> generic(exactly(actions.matrix()));
+  std::mt19937_64 random(8);
+  for (const double spread : {0.0, 10.0, 300.0, 3.0, 3000.0}) {
+    ExponentialWeights<double> p(20, 1);
+    ExponentialWeights<Real> exact_p(20, 1);
+    Row losses(20);
+    for (double& loss : losses) loss = spread * draw(random);
+    p.charge(losses);
+    exact_p.charge(exactly(losses));
+    const Index played = p.sample(0.5);
+    tuned.observe({p.scaled(), p.scaled_total(), [&](Index a) { return p.log_scaled(a); }}, played, 1);
+    generic.observe({exact_p.scaled(), exact_p.scaled_total(), [&](Index a) { return exact_p.log_scaled(a); }}, played, 1);
+    for (Index a = 0; a < 20; ++a) {
+      const double truth = generic.estimated_losses()(a).to_double();
+      EXPECT_NEAR(tuned.estimated_losses()(a), truth, 1e-10 * (1 + abs(truth))) << spread;
+    }
+  }
+}
+
+TEST(TunedLoops, GiveTheSameBitsAtEveryWidth) {
+  std::mt19937_64 random(9);
+  for (Index size = 1; size <= 40; ++size) {
+    const Points M = Points::NullaryExpr(size, 1 + size % 7, [&] { return draw(random); });
+    const Vector<double> losses = 900 * M.col(0);
+    const Vector<double> x = M.row(0).transpose();
+    const auto run = [&](int lanes) {
+      Vector<double> behind = Vector<double>::Zero(size);
+      Points results(size, 2);
+      EXPECT_EQ(detail::reweigh(behind, losses.data(), Vector<double>::Ones(size), 1, &results(0, 0), lanes), losses.minCoeff());
+      detail::PackedMatrix(M).multiply(x.data(), &results(0, 1), lanes);
+      return results;
+    };
+    const Points narrow = run(2);
+    for (int lanes = 4; lanes <= detail::widest_lanes(); lanes *= 2) EXPECT_EQ(run(lanes), narrow);
+    for (Index a = 0; a < size; ++a) {
+      const double exponent = losses.minCoeff() - losses(a);
+      EXPECT_NEAR(narrow(a, 0), exponent > -700 ? exp(exponent) : 0, 7e-16 * exp(exponent) + 1e-304);
+      EXPECT_NEAR(narrow(a, 1), M.row(a).dot(x), 1e-14);
+    }
+  }
 }
 
 /// a·ẑ for k = 2 by the Cauchy-Binet sums, in which nothing cancels and nothing underflows.
@@ -195,62 +263,21 @@ TEST(LeastSquares, SeesThroughRoundingInARankDeficientSet) {
   EXPECT_TRUE(mean.isApprox(Eigen::Vector2d(0.1, 0.3), 1e-12)) << mean;
 }
 
-TEST(Basis, FindsTheRankOfRoundedProducts) {
-  std::mt19937_64 random(5);
-  const auto entry = [&] { return 2 * draw(random) - 1; };
-  for (const Index r : {1, 2, 5, 20, 60}) {
-    const Points A =
-        product<double>(Points::NullaryExpr(100, r, entry), Points::NullaryExpr(r, r + 3, entry));
-    EXPECT_EQ(heaviest_basis<double>(A, Vector<double>::Zero(100)).rank(), r);
-    EXPECT_EQ(heaviest_basis<double>(A, Vector<double>::LinSpaced(100, 0, -1e4)).rank(), r);
-  }
-}
-
-TEST(Design, IsExactOnSimpleSetsAndNearlyOptimalOnLargeOnes) {
-  const Design<Real> pair = g_optimal_design(exactly(near_parallel(0x1p-20)));
-  EXPECT_EQ(pair.g, 2);
-  EXPECT_EQ(pair.weights(2), 0);
-  EXPECT_EQ(g_optimal_design(exactly(Points{{1, 0}, {0, 1}, {1, 1}}), 1e-12).g, 2);
-  EXPECT_EQ(g_optimal_design(exactly(Points{{1, 2}, {2, 4}})).g, 1);
-  EXPECT_EQ(g_optimal_design(exactly(Points{{0, 0}})).g, 0);
-
-  std::mt19937_64 random(6);
-  const Points many = Points::NullaryExpr(1000, 20, [&] { return 2 * draw(random) - 1; });
-  EXPECT_THAT(g_optimal_design(many).g, testing::AllOf(testing::Ge(20), testing::Le(20.003)));
-}
-
-TEST(Nets, HaveTheExpectedPoints) {
-  EXPECT_EQ(cube_net(1, 0.5), (Points{{-0.5}, {0.5}}));
-  EXPECT_EQ(cube_net(4, Real(1)).rows(), 16);
-  EXPECT_EQ(hull_grid(Points{{0, 0}, {1, 0}, {0, 1}}, 4).rows(), 15);
-  const auto onto_unit = [](const Vector<double>& x) -> Vector<double> { return x.cwiseMax(0); };
-  EXPECT_EQ(convex_net<double>(1, 0.25, onto_unit), (Points{{0}, {0.25}, {0.75}}));
-  EXPECT_EQ(separated_subset(Points{{0}, {0.5}, {0.75}, {1}}, 0.5), (Points{{0}, {0.75}}));
-  const Points functionals = hull_norm_functionals(Points{{1, 0}, {0, 1}, {1, 1}, {0.5, 0}});
-  EXPECT_EQ(product(Points{{1, -1}}, functionals).cwiseAbs().maxCoeff(), 2);
-  EXPECT_EQ(product(Points{{3, 2}}, functionals).cwiseAbs().maxCoeff(), 3);
-}
-
 TEST(BadInput, IsRefusedWithItsCause) {
   const Points axes{{1, 0}, {0, 1}};
-  EXPECT_REFUSAL(Hedge<double>(0, 1), "not 0");
-  EXPECT_REFUSAL(Hedge<double>(2, -1), "η must be");
-  EXPECT_REFUSAL(Hedge<double>(2, not_a_number), "η must be");
-  EXPECT_REFUSAL(Hedge<double>(2, 1).update(0, Row{1}), "1 entries, not 2");
-  EXPECT_REFUSAL(Hedge<double>(2, 1).update(0, Row{1, not_a_number}), "loss 2 is nan");
-  EXPECT_REFUSAL(Hedge<double>(2, 1).start_from(Eigen::Vector2d(1, 0)), "entry 2");
-  EXPECT_REFUSAL(Exp3<double>(2, 1, 1.5), "γ must lie");
-  EXPECT_REFUSAL(Exp3<double>(2, 1).update(2, Row{1, 1}), "0 to 1, not 2");
-  EXPECT_REFUSAL(Exp3<double>(2, 1).update(0, Row{not_a_number, 1}), "loss 1 is nan");
-  EXPECT_REFUSAL(ActionSet<double>(Points(0, 2)), "at least one action");
-  EXPECT_REFUSAL(ActionSet<double>(Points{{1, 0}, {not_a_number, 1}}), "coordinate 1 of action 2");
-  EXPECT_REFUSAL(CoordinateGeometricHedge<double>(Points{{1, 0}, {1, 1}}, 1, 1, 0.5), "δe_2");
-  EXPECT_REFUSAL(CoordinateGeometricHedge<double>(axes, 1, 1, 0), "γ > 0");
-  EXPECT_REFUSAL(evaluate_design<double>(axes, Eigen::Vector2d(1, 0)), "does not span action 2");
-  EXPECT_REFUSAL(evaluate_design<double>(axes, Eigen::Vector2d(1, 1)), "sum to 2");
-  EXPECT_REFUSAL(cube_net(2, 0.0), "radius");
-  EXPECT_REFUSAL(cube_net(30, 0.1), "exceed");
-  EXPECT_REFUSAL(hull_norm_functionals(Points{{1, 1}}), "do not span");
+  EXPECT_REFUSED(Hedge<double>(0, 1), "not 0");
+  EXPECT_REFUSED(Hedge<double>(2, -1), "η must be");
+  EXPECT_REFUSED(Hedge<double>(2, not_a_number), "η must be");
+  EXPECT_REFUSED(Hedge<double>(2, 1).update(0, Row{1}), "1 entries, not 2");
+  EXPECT_REFUSED(Hedge<double>(2, 1).update(0, Row{1, not_a_number}), "loss 2 is nan");
+  EXPECT_REFUSED(Hedge<double>(2, 1).start_from(Eigen::Vector2d(1, 0)), "entry 2");
+  EXPECT_REFUSED(Exp3<double>(2, 1, 1.5), "γ must lie");
+  EXPECT_REFUSED(Exp3<double>(2, 1).update(2, Row{1, 1}), "0 to 1, not 2");
+  EXPECT_REFUSED(Exp3<double>(2, 1).update(0, Row{not_a_number, 1}), "loss 1 is nan");
+  EXPECT_REFUSED(ActionSet<double>(Points(0, 2)), "at least one action");
+  EXPECT_REFUSED(ActionSet<double>(Points{{1, 0}, {not_a_number, 1}}), "coordinate 1 of action 2");
+  EXPECT_REFUSED(CoordinateGeometricHedge<double>(Points{{1, 0}, {1, 1}}, 1, 1, 0.5), "δe_2");
+  EXPECT_REFUSED(CoordinateGeometricHedge<double>(axes, 1, 1, 0), "γ > 0");
 }
 
 }  // namespace

@@ -1,0 +1,42 @@
+#pragma once
+
+// The two loops that a long simulation spends its time in, on the widest vectors that the
+// processor has. They work lane by lane, so every width gives the same bits.
+
+#include <array>
+#include <vector>
+
+#include <lemmacheck/number/scalar.hpp>
+
+namespace lemmacheck::detail {
+
+/// The number of `double`s in such a vector: 2, 4 or 8.
+int widest_lanes();
+
+/// Adds `losses`, unless null, to `behind`, then subtracts its least entry and returns that. Sets
+/// each weight to start · exp(−η · behind), or to 0 where the exponent is below −700.
+double reweigh(Vector<double>& behind, const double* losses, const Vector<double>& start, double eta, double* weights,
+               int lanes = widest_lanes());
+
+/// A matrix laid out for repeated products with a vector.
+class PackedMatrix {
+ public:
+  PackedMatrix() = default;
+  explicit PackedMatrix(const Matrix<double>& M);
+
+  Index rows() const { return rows_; }
+  void multiply(const double* x, double* result, int lanes = widest_lanes()) const;
+
+  /// Part of one column.
+  struct alignas(64) Strip {
+    static constexpr Index height = 16;
+    std::array<double, height> entries;
+  };
+
+ private:
+  Index rows_ = 0;
+  Index columns_ = 0;
+  std::vector<Strip> strips_;  ///< The top strip of every column, then the next, padded with zeros.
+};
+
+}  // namespace lemmacheck::detail
