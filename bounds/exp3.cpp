@@ -57,7 +57,7 @@ BOUND(
         },
     .formula = tuned_bound, .exponent = 0.5, .short_games = short_bandit_games(0, 1),
     .families = box_families(0, 1),
-    .sizes = {{100'000, 10, When::always, 32},
+    .sizes = {{100'000, 10, When::always, 48},
               {1000, 10, When::always, 400},
               {10'000, 10},
               {10'000, 2},

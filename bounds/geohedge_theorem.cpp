@@ -47,7 +47,7 @@ FALSE_BOUND(
                                      {100'000, 2, When::always, 200},
                                      {10'000'000, 2, When::thorough, 100}})} +
                 linear_families(),
-    .sizes = {{100'000, 2, When::always, 32}, {10'000, 2}, {1'000'000, 2, When::thorough}});
+    .sizes = {{1'000'000, 2, When::thorough}, {100'000, 2, When::always, 32}, {10'000, 2}});
 
 FALSE_BOUND(
     "geohedge.theorem.n1",

@@ -34,9 +34,7 @@ BOUND(
               .hypotheses = R"(Losses in $[-1, 1]$, and $\eta = \sqrt{2 \ln k/n}$.)",
               .note = "The text bounds the losses from above only. A lower limit is needed too.",
               .rests_on = {"pre.hedge.untuned"},
-              .theorem = true,
-              .cases = 10'000,
-              .certified = 200},
+              .theorem = true},
     .algorithm = hedge(),
     .hypotheses =
         [](const auto&, auto& require) {
@@ -73,9 +71,7 @@ BOUND(
               .statement = R"(R_n \le \frac{\ln k}{\eta} + \frac{\eta n}{2})",
               .title = "Hedge at any rate",
               .hypotheses = R"(Losses in $[-1, 1]$, and $\eta > 0$.)",
-              .note = "Not printed in the text. It follows from Hoeffding's lemma.",
-              .cases = 10'000,
-              .certified = 200},
+              .note = "Not printed in the text. It follows from Hoeffding's lemma."},
     .algorithm = hedge(),
     .hypotheses =
         [](const auto& game, auto& require) {

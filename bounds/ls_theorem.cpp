@@ -36,10 +36,11 @@ LinearGames independent_actions(Index fewest_rounds) {
 
 /// The points of {0, 1/steps, ..., 1}² whose coordinates sum to between `low` and `high`.
 Matrix<Real> grid_band(Index steps, const Real& low, const Real& high) {
+  const Index least = ceil(low * steps).to_integer();
+  const Index most = floor(high * steps).to_integer();
   std::vector<Real> entries;
   for (Index i = 0; i <= steps; ++i) {
-    for (Index j = 0; j <= steps; ++j) {
-      if (i + j < low * steps || i + j > high * steps) continue;
+    for (Index j = max<Index>(least - i, 0); j <= min(most - i, steps); ++j) {
       entries.insert(entries.end(), {Real::ratio(i, steps), Real::ratio(j, steps)});
     }
   }
@@ -47,10 +48,10 @@ Matrix<Real> grid_band(Index steps, const Real& low, const Real& high) {
 }
 
 /// Two phases on the square grid or, with corners cut off, on a band around e₁ and e₂.
-Instance on_grid(const Size& size, Knobs& knobs, Index steps) {
+Instance on_grid(const Size& size, Knobs& knobs, Index steps, const Real& reach = 1) {
   if (size.k != 2) throw InputError(fmt::format("the grids have dimension 2, not {}", size.k));
-  const Real low = knobs.between(0, 1);
-  const Real high = knobs.between(1, 2);
+  const Real low = knobs.between(1 - reach, 1);
+  const Real high = knobs.between(1, 1 + reach);
   const Index first = floor(knobs.between(0, 1) * size.n).to_integer();
   Instance instance{{}, {.actions = grid_band(steps, low, high)}};
   for (const Index rounds : {first, size.n - first}) {
@@ -74,7 +75,12 @@ Families grid_families() {
     return on_grid(size, knobs, knobs.whole(1, 12));
   };
   const auto fine = [](const Size& size, Knobs& knobs) { return on_grid(size, knobs, size.n); };
-  return {{"constant", square_grid},
+  // It holds actions as nearly parallel as instance L's, and is small enough to play for long.
+  const auto thin = [](const Size& size, Knobs& knobs) {
+    const Index steps = ceil(knobs.magnitude(1, 2)).to_integer();
+    return on_grid(size, knobs, steps, Real::ratio(2, steps));
+  };
+  return {{"constant", square_grid}, {"thin band", thin},
           {"coarse grid", coarse},
           {.name = "grid of spacing 1/n", .make = fine, .most_entries = 600}};
 }

@@ -41,13 +41,13 @@ Picks searchable(const Bound& bound, const AdversaryOptions& options, Index n, I
   return picks;
 }
 
-/// The games short enough to compute, from the families that set every loss.
+/// The games short enough to follow every outcome.
 Picks short_games(const Bound& bound, const AdversaryOptions& options) {
   const Index least_k = bound.sizes.empty() ? 2 : std::ranges::min(bound.sizes, {}, &Size::k).k;
   Picks picks;
-  for (const Index n : {1, 2, 3, 4, 6, 8, 12, 16, 24}) {
+  for (const Index n : {1, 2, 3, 4, 6, 8, 12}) {
     for (Pick& pick : searchable(bound, options, n, options.k.value_or(max<Index>(least_k, 2)))) {
-      if (pick.family->short_only() && is_computed(bound, pick)) picks.push_back(std::move(pick));
+      if ( is_computed(bound, pick)) picks.push_back(std::move(pick));
     }
   }
   return picks;
@@ -98,7 +98,11 @@ std::optional<Adversary> confirm(const Bound& bound, const Pick& pick, const Sam
   const detail::Finding finding = detail::weigh({{*measurement}, most_error});
   if (finding.kind == detail::Finding::Kind::contradicted) adversary.outcome = Outcome::contradicts;
   if (finding.kind == detail::Finding::Kind::doubted) adversary.outcome = Outcome::unsettled;
-  if (adversary.outcome != Outcome::within_bound) adversary.reason = finding.reason;
+  if (adversary.outcome == Outcome::unsettled) adversary.reason = finding.reason;
+  if (adversary.outcome == Outcome::within_bound && measurement->regret > measurement->bound) {
+    adversary.outcome = Outcome::unsettled;
+    adversary.reason = "the mean exceeds the bound and its lower limit does not; more --runs may decide";
+  }
   const bool affordable = pick.size.entries() <= most_certified_entries;
   if (measurement->runs == 0 && (affordable || adversary.outcome == Outcome::unsettled))
     certify(bound, adversary);
@@ -113,7 +117,7 @@ std::vector<Adversary> search_adversaries(const Bound& bound, const AdversaryOpt
   std::vector<Adversary> adversaries;
   for (std::size_t i = 0; i < searches.size(); ++i) {
     const Pick& first = searches[i].front();
-    const bool cheap = first.size.n <= 1000 && is_computed(bound, first);
+    const bool cheap = first.size.entries() <= 10'000 && is_computed(bound, first);
     const Index runs = usual_runs(first.size);
     const auto progress = [&](double share) {
       if (options.progress) options.progress((static_cast<double>(i) + share) / count);

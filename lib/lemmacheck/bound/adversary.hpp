@@ -27,7 +27,7 @@ struct Adversary {
   Measurement measurement{};
   bool certified = false;  ///< Its regret and bound were computed in `Real`.
   Outcome outcome = Outcome::within_bound;
-  std::string reason{};  ///< For any other outcome.
+  std::string reason{};  ///< Why it refutes or is unsettled.
 
   Index tried = 0;
   Index excluded = 0;  ///< Of those, failed a hypothesis.

@@ -55,9 +55,7 @@ Claim to_claim(const Bound& bound) {
     const auto body = [&bound, sites](auto& given) { play_short_game(bound, *sites, given); };
     claim.in_double = body;
     claim.in_real = body;
-    // One case is a whole game, or a whole tree of them.
-    if (claim.about.cases == 0) claim.about.cases = 2000;
-    if (claim.about.certified == 0) claim.about.certified = 40;
+    
   }
   if (has_long_games(bound))
     claim.measure = [&bound](const Effort& effort) { return gather_evidence(bound, effort); };

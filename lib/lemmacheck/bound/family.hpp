@@ -74,7 +74,7 @@ struct Family {
   /// The id of another bound, whose learner is shown on the same instances for comparison.
   std::string control{};
 
-  bool short_only() const { return most_entries <= 100; }
+  
   bool fits(const Size& size) const { return size.entries() <= most_entries; }
 };
 
