@@ -7,6 +7,7 @@
 
 #include <reports/detail/charts.hpp>
 #include <reports/detail/escape.hpp>
+#include <reports/detail/wording.hpp>
 
 namespace lemmacheck::reports::detail {
 namespace {
@@ -18,7 +19,7 @@ using Abscissa = std::int64_t Measurement::*;
 constexpr std::size_t most_lines = 6;
 
 /// Measurements that differ only in `along`, in its order.
-std::vector<Run> grouped(const Evidence& evidence, Abscissa along, Abscissa fixed) {
+std::vector<Run> runs_along(const Evidence& evidence, Abscissa along, Abscissa fixed) {
   std::map<std::tuple<bool, std::string, std::string, std::int64_t>, Run> groups;
   for (const Measurement& m : evidence.measurements) {
     groups[{m.control, m.learner, m.instance, m.*fixed}].push_back(m);
@@ -42,9 +43,10 @@ Series regret_series(const Run& run, std::string label, Style style, Abscissa x,
     const double scale = unit ? m.*unit : 1;
     if (scale <= 0) continue;
     series.points.push_back({static_cast<double>(m.*x), m.regret / scale});
-    if (m.runs == 0 || (unit && style != Style::measured)) continue;
-    series.points.back().low = m.low / scale;
-    series.points.back().high = m.high / scale;
+    // Several bands would hide one another, and in a ratio they would flatten the lines.
+    if (m.runs == 0 || unit || style != Style::measured) continue;
+    series.points.back().low = m.low;
+    series.points.back().high = m.high;
   }
   return series;
 }
@@ -62,9 +64,9 @@ Figure regret_against(const Run& run, Abscissa x) {
 }
 
 std::string band_remark(const Run& run) {
-  return std::ranges::any_of(run, [](const Measurement& m) { return m.runs > 0; })
-             ? " The band or bar holds the confidence limits."
-             : " The regret is computed, not sampled.";
+  if (std::ranges::count(run, 0, &Measurement::runs) == std::ssize(run)) return " The regret is computed, not sampled.";
+  return run.size() > 1 ? " The band holds the confidence limits." : " The bar holds the confidence limits."
+             ;
 }
 
 bool same_game(const Run& a, const Run& b) {
@@ -78,9 +80,9 @@ Figure horizon_figure(const Run& run, const std::vector<Run>& all) {
                                run[0].dimension, band_remark(run));
   for (const Run& other : all) {
     if (!other[0].control || &other == &run || !same_game(run, other)) continue;
-    figure.series.insert(figure.series.begin() + 1,
-                         regret_series(other, other[0].learner + " (control)", Style::comparison,
-                                       &Measurement::horizon));
+    figure.series[0].label = "as stated: " + run[0].learner;
+    figure.series.insert(figure.series.begin() + 1, regret_series(other, "repaired: " + other[0].learner, Style::comparison, &Measurement::horizon));
+    figure.caption += " The repaired learner's limits, and its own bound, are in the table.";
   }
   return figure;
 }
@@ -88,21 +90,34 @@ Figure horizon_figure(const Run& run, const std::vector<Run>& all) {
 void mark_worst(Figure& figure, const Measurement& worst, Quantity unit) {
   figure.series.push_back(regret_series({worst}, "worst adversary found", Style::singled_out,
                                         &Measurement::horizon, unit));
-  for (auto& point : figure.series.back().points) point.low = point.high = 0;
+  }
+
+/// The worst adversary that has the bound of `run`. With a bound of its own, as in another
+/// dimension, it could be drawn above a line that it does not break.
+std::optional<Measurement> worst_beside(const Run& run, const Evidence& evidence) {
+  if (!evidence.worst) return std::nullopt;
+  Run rivals = evidence.measurements;
+  rivals.push_back(*evidence.worst);
+  std::erase_if(rivals, [&](const Measurement& m) {
+    return m.control || std::ranges::none_of(run, [&](const Measurement& own) {
+             return own.horizon == m.horizon && own.bound == m.bound;
+           });
+  });
+  if (rivals.empty()) return std::nullopt;
+  return std::ranges::max(rivals, {}, [](const Measurement& m) { return m.regret / m.bound; });
 }
 
 Figure ratio_figure(const std::vector<Run>& runs, Quantity unit, const std::string& name) {
-  Figure figure{.name = name + "-ratio", .x = {"horizon", true}, .y = {"regret / " + name}};
+  Figure figure{.name = name + "-ratio", .x = {"horizon", true}, .y = {.label = "regret / " + name, .from_zero = true}};
   for (const Run& run : runs) {
     if (figure.series.size() == most_lines) break;
     const Measurement& m = run[0];
     figure.series.push_back(regret_series(
         run,
         fmt::format("{}, dimension {}{}", shortened(m.instance, 32), m.dimension,
-                    m.control ? " (control)" : ""),
+                    m.control ? " (repaired)" : ""),
         figure.series.empty() ? Style::measured : Style::comparison, &Measurement::horizon, unit));
-    // A wide band would flatten the lines, and the first figure has it.
-    for (auto& point : figure.series.back().points) point.low = point.high = 0;
+    
   }
   return figure;
 }
@@ -118,7 +133,7 @@ Series level(const Figure& figure, std::string label, double y, Style style) {
 
 Figure bound_ratio_figure(const Evidence& evidence, const std::vector<Run>& runs) {
   Figure figure = ratio_figure(runs, &Measurement::bound, "bound");
-  figure.caption = "Mean regret over the bound, which holds below the dashed line.";
+  figure.caption = "Mean regret over the bound. The bound holds below the dashed line.";
   if (runs.size() > most_lines) {
     figure.caption += fmt::format(" Shown: {} of {} series.", most_lines, runs.size());
   }
@@ -128,15 +143,21 @@ Figure bound_ratio_figure(const Evidence& evidence, const std::vector<Run>& runs
 }
 
 std::optional<Figure> dimension_figure(const Evidence& evidence) {
-  const auto runs = grouped(evidence, &Measurement::dimension, &Measurement::horizon);
+  const auto runs = runs_along(evidence, &Measurement::dimension, &Measurement::horizon);
   const Run& run = *std::ranges::max_element(
       runs, {}, [](const Run& r) { return std::tuple(r[0].control ? 0 : r.size(), r[0].horizon); });
   if (run.front().dimension == run.back().dimension) return std::nullopt;
   Figure figure = regret_against(run, &Measurement::dimension);
   figure.name = "dimension";
+  // Far above the bound, the trivial one would flatten the growth.
+  if (run.back().trivial > 4 * run.back().bound) figure.series.pop_back();
   figure.x = {"dimension", true};
-  figure.caption = fmt::format("Growth in dimension: {}, horizon {}.{}", run[0].instance,
-                               run[0].horizon, band_remark(run));
+  figure.caption = fmt::format("Growth in dimension: {}, horizon {}.{}", run[0].instance, grouped(run[0].horizon), band_remark(run));
+  const auto regret = growth_exponent(run, &Measurement::regret, &Measurement::dimension);
+  const auto bound = growth_exponent(run, &Measurement::bound, &Measurement::dimension);
+  if (regret && bound) {
+    figure.caption += fmt::format(" Fitted exponent {:.2f}, and {:.2f} for the bound.", *regret, *bound);
+  }
   return figure;
 }
 
@@ -145,15 +166,7 @@ std::vector<Figure> evidence_figures(const Evidence& evidence) {
   if (runs.empty()) return {};
   std::vector<Figure> figures{horizon_figure(runs[0], runs)};
   figures[0].name = "regret";
-  if (const auto& worst = evidence.worst) {
-    mark_worst(figures[0], *worst, nullptr);
-    if (worst->dimension != runs[0][0].dimension) {
-      figures[0].caption += fmt::format(
-          " The worst adversary has dimension {}, and so a bound of "
-          "its own.",
-          worst->dimension);
-    }
-  }
+  if (const auto worst = worst_beside(runs[0], evidence)) mark_worst(figures[0], *worst, nullptr);
   for (const Run& run : runs) {
     const auto controls = [&](const Run& other) {
       return other[0].control && same_game(run, other);
@@ -183,6 +196,14 @@ double slack_ceiling(const SlackCurve& curve) {
   return typical > 0 ? 100 * typical : INFINITY;
 }
 
+std::string failing_remark(const std::vector<Figure::Range>& failing) {
+  if (failing.empty()) return "It fails at none of the points drawn.";
+  if (failing.size() > 1) return "It fails where shaded.";
+  const auto [from, to] = failing[0];
+  if (from == to) return fmt::format("It fails at the mark, {:.7g}.", from);
+  return fmt::format("It fails at the shaded points, from {:.7g} to {:.7g}.", from, to);
+}
+
 Figure slack_figure(SlackCurve curve) {
   std::erase_if(curve.points, [](const auto& point) { return !std::isfinite(point.x); });
   std::ranges::stable_sort(curve.points, {}, &SlackCurve::Point::x);
@@ -206,7 +227,7 @@ Figure slack_figure(SlackCurve curve) {
                          curve.points[curve.points.size() / 2].x < curve.points.back().x / 20;
   figure.caption = fmt::format(
       "The margin by which the claim holds, against {}. {}{}", curve.variable,
-      figure.failing.empty() ? "It fails at none of the points drawn." : "It fails where shaded.",
+      failing_remark(figure.failing),
       cut ? " The largest values are off the scale." : "");
   return figure;
 }
@@ -214,19 +235,19 @@ Figure slack_figure(SlackCurve curve) {
 }  // namespace
 
 std::vector<Run> runs_of(const Evidence& evidence) {
-  return grouped(evidence, &Measurement::horizon, &Measurement::dimension);
+  return runs_along(evidence, &Measurement::horizon, &Measurement::dimension);
 }
 
-std::optional<double> growth_exponent(const Run& run, Quantity value) {
+std::optional<double> growth_exponent(const Run& run, Quantity value, Abscissa along) {
   double n = 0, x = 0, y = 0, xx = 0, xy = 0;
   for (const Measurement& m : run) {
-    if (!(m.*value > 0) || !std::isfinite(m.*value) || m.horizon <= 0) continue;
-    const double log_horizon = std::log(m.horizon);
+    if (!(m.*value > 0) || !std::isfinite(m.*value) || m.*along <= 0) continue;
+    const double log_x = std::log(m.*along);
     n += 1;
-    x += log_horizon;
+    x += log_x;
     y += std::log(m.*value);
-    xx += log_horizon * log_horizon;
-    xy += log_horizon * std::log(m.*value);
+    xx += log_x * log_x;
+    xy += log_x * std::log(m.*value);
   }
   const double spread = n * xx - x * x;
   if (spread < 1e-6) return std::nullopt;

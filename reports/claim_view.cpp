@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include <reports/detail/escape.hpp>
 #include <reports/detail/view.hpp>
@@ -10,6 +11,7 @@ namespace lemmacheck::reports::detail {
 namespace {
 
 /// Past these lengths, values are left to the page's replay command and to results.csv.
+constexpr std::size_t longest_exact_aside = 60;
 constexpr std::size_t longest_aside = 400;
 constexpr std::size_t longest_on_paper = 1200;
 
@@ -19,6 +21,12 @@ std::string written(Markup::Writer writer, const std::string& text) {
 
 std::string place(const std::string& file, int line) {
   return line > 0 && !file.empty() ? fmt::format("{}:{}", file, line) : file;
+}
+
+/// A claim file's title is its first comment, which is often a sentence.
+std::string_view without_full_stop(std::string_view title) {
+  if (title.ends_with('.') && !title.ends_with("..")) title.remove_suffix(1);
+  return title;
 }
 
 std::string fitted(const Markup& markup, const std::string& text) {
@@ -37,6 +45,33 @@ std::string with_decimal(const std::string& number) {
   }
 }
 
+/// The tightest case is read, not replayed, and its fractions are often long.
+std::string approximately(const Input& input) {
+  std::vector<std::string> rows;
+  bool exact = true;
+  for (Index i = 0; i < input.entries.rows(); ++i) {
+    std::vector<std::string> row;
+    for (Index j = 0; j < input.entries.cols(); ++j) {
+      const Real& x = input.entries(i, j);
+      const std::string fraction = x.str();
+      row.push_back(fraction.size() <= 8 ? fraction : x.decimal(6));
+      exact = exact && row.back() == fraction;
+    }
+    rows.push_back(input.axes == 2 ? fmt::format("[{}]", fmt::join(row, ", ")) : row.at(0));
+  }
+  return input.name + (exact ? " = " : " ≈ ") + (input.axes == 0 ? rows.at(0) : fmt::format("[{}]", fmt::join(rows, ", ")));
+}
+
+/// A claim file without the lines that describe it, which the report has shown already.
+std::string without_annotations(const std::string& listing) {
+  std::string kept;
+  std::istringstream lines(listing);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("#@")) kept += line + "\n";
+  }
+  return kept.substr(0, kept.find_last_not_of("\r\n ") + 1);
+}
+
 Data case_view(const Markup& markup, const std::optional<Case>& found, bool in_full) {
   if (!found) return false;
   const auto value = [&](const std::string& text) {
@@ -45,7 +80,9 @@ Data case_view(const Markup& markup, const std::optional<Case>& found, bool in_f
   };
   List inputs;
   for (const Input& input : found->inputs) {
-    inputs.push_back(Fields{{"value", value(input.name + " = " + format_value(input))}});
+    const std::string exact = input.name + " = " + format_value(input);
+    inputs.push_back(Fields{{"value", value(in_full || exact.size() <= longest_exact_aside ? exact : approximately(input))},
+                            {"first", inputs.empty()}});
   }
   return Fields{{"inputs", inputs},
                 {"compared", !found->relation.empty()},
@@ -62,7 +99,7 @@ Fields run_view(const Run& run) {
   const auto exponent = growth_exponent(run, &Measurement::regret);
   const std::string limits = fmt::format("{} to {}", rounded(m.low), rounded(m.high));
   return {
-      {"instance", m.control ? fmt::format("{} (control: {})", m.instance, m.learner) : m.instance},
+      {"instance", m.control ? fmt::format("{} (repaired: {})", m.instance, m.learner) : m.instance},
       {"dimension", grouped(m.dimension)},
       {"horizon", grouped(m.horizon)},
       {"regret", rounded(m.regret)},
@@ -157,7 +194,7 @@ Fields link_view(const Scene& scene, const Entry& entry) {
                {"anchor", anchor(entry.result.id)},
                {"titled", !about.title.empty()},
                {"title", about.title.empty() ? scene.markup.text(entry.result.id)
-                                             : scene.markup.prose(about.title)}});
+                                             : scene.markup.prose(without_full_stop(about.title))}});
   return link;
 }
 
@@ -176,7 +213,8 @@ Data claim_view(const Scene& scene, const Entry& entry, const Step& step) {
   const Result& result = entry.result;
   const About& about = result.about;
   Data repair = false;
-  if (const Entry* found = scene.outline.repair_of(entry)) {
+  const Entry* found = scene.outline.repair_of(entry);
+  if (found != nullptr && found != &step.main()) {
     repair = Data(link_view(scene, *found));
     const bool beside = std::ranges::count(step.entries, found) > 0;
     repair.set("statement",
@@ -189,11 +227,10 @@ Data claim_view(const Scene& scene, const Entry& entry, const Step& step) {
                {"theorem", about.theorem},
                {"verdict", verdict_name(entry)},
                {"sentence", verdict_sentence(entry)},
-               {"message", or_false(result.message)},
+               {"message", or_false(entry.checked() && result.verdict != Verdict::error ? as_sentence(result.message) : result.message)},
                {"statement", or_false(written(markup.statement, about.statement))},
                {"listing", or_false(written(markup.listing,
-                                            result.listing.substr(
-                                                0, result.listing.find_last_not_of("\r\n ") + 1)))},
+                                            without_annotations(result.listing)))},
                {"hypotheses", or_false(markup.prose(about.hypotheses))},
                {"note", or_false(markup.prose(about.note))},
                {"file", or_false(place(result.file, result.line))},

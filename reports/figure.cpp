@@ -19,7 +19,7 @@ std::string script_for(const Figure& figure, std::size_t index) {
       "set terminal svg size {},{} dynamic noenhanced font 'sans-serif,13' background 'white' "
       "name 'figure{}'\n{}"
       "set terminal pdfcairo size {:f},{:f} noenhanced font 'sans,13' fontscale 0.39 "
-      "linewidth 0.7 pointscale 0.55 dashlength 0.5\nreplot\nunset output\n",
+      "linewidth 0.7 pointscale 0.55 dashlength 1.2\nset key spacing 1.05\nreplot\nunset output\n",
       width, height, index, detail::plot_commands(figure), width / pixels_per_inch,
       height / pixels_per_inch);
 }

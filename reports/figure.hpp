@@ -32,6 +32,7 @@ struct Axis {
   std::string label{};
   bool logarithmic = false;  ///< Ignored unless every value on the axis is positive.
   bool whole = false;        ///< Only whole numbers are labelled.
+  bool from_zero = false;
 };
 
 struct Figure {

@@ -164,7 +164,8 @@ class Parser {
     Formula result = symbol ? known(*symbol) : construct(token);
     const bool operation =
         symbol && (symbol->role == Role::binary || symbol->role == Role::relation);
-    after_operand_ = !operation && token != "(" && token != "[" && token != ",";
+    const bool opening = symbol && symbol->role == Role::size && token.ends_with('l');
+    after_operand_ = !operation && !opening && token != "(" && token != "[" && token != ",";
     --depth_;
     return result;
   }

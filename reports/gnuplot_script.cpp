@@ -29,6 +29,7 @@ class Scale {
       low_ = std::ranges::min(values);
       high_ = std::ranges::max(values);
     }
+    if (axis.from_zero) low_ = std::min(low_, 0.0);
     logarithmic_ = axis.logarithmic && low_ > 1e-300;
     if (logarithmic_) {
       const double margin = std::max(std::pow(high_, 0.05) / std::pow(low_, 0.05), 1.2);
@@ -45,8 +46,7 @@ class Scale {
   double clamped(double value) const { return std::clamp(value, low_, high_); }
 
   std::string commands(char axis, std::string_view title) const {
-    std::string text = fmt::format("set {0}label {1}\nset {0}range [{2:e}:{3:e}]\n", axis,
-                                   label(title), low_, high_);
+    std::string text = fmt::format("set {0}label {1} offset {4}\nset {0}range [{2:e}:{3:e}]\n", axis, label(title), low_, high_, axis == 'x' ? "0,0.9" : "0.8,0");
     if (!logarithmic_) return text + fmt::format("set {}tics {:e}\n", axis, step());
     text += fmt::format("set logscale {0}\nunset m{0}tics\n", axis);
     return text + fmt::format("set {}tics ({})\n", axis, fmt::join(logarithmic_tics(), ", "));
@@ -65,7 +65,7 @@ class Scale {
 
   std::vector<std::string> logarithmic_tics() const {
     const double decades = std::log10(high_) - std::log10(low_);
-    const std::vector<int> multiples = decades > 2.4   ? std::vector{1}
+    const std::vector<int> multiples = decades > 2     ? std::vector{1}
                                        : decades > 0.8 ? std::vector{1, 2, 5}
                                                        : std::vector{1, 2, 3, 4, 5, 6, 8};
     std::vector<std::string> tics;
@@ -156,9 +156,11 @@ std::string data_block(std::size_t index, const Series& series, const Scale& y) 
 
 std::string shading(const Figure::Range& range) {
   if (!drawable(range.from) || !drawable(range.to)) return "";
+  // The lines at its ends show a range that is too thin to shade.
   return fmt::format(
-      "set object rectangle from {:e}, graph 0 to {:e}, graph 1 behind fc rgb '#e8c9c5' "
-      "fs solid border lc rgb '#a3271f' lw 0.6\n",
+      "set object rectangle from {0:e}, graph 0 to {1:e}, graph 1 behind fc rgb '#e8c9c5' fs solid noborder\n"
+      "set arrow from {0:e}, graph 0 to {0:e}, graph 1 nohead lc rgb '#a3271f' lw 1.2\n"
+      "set arrow from {1:e}, graph 0 to {1:e}, graph 1 nohead lc rgb '#a3271f' lw 1.2\n",
       range.from, range.to);
 }
 
@@ -175,7 +177,7 @@ std::string plot_commands(const Figure& figure) {
   const double height = plot_height(figure);
   std::string script = fmt::format(
       "reset\nset border 3 lc rgb '#555555'\nset tics nomirror out scale 0.5 textcolor rgb "
-      "'#222222'\nset format '%g'\nset rmargin 2.5\nset tmargin at screen {:e}\n"
+      "'#222222'\nset xtics offset 0,0.35\nset format '%g'\nset rmargin 2.5\nset tmargin at screen {:e}\n"
       "set bmargin at screen {:e}\nset key at screen 0.06, screen {:e} left top Left reverse "
       "samplen 3 spacing 0.87\n",
       1 - 10 / height, 1 - 212 / height, 1 - 262 / height);
@@ -197,7 +199,7 @@ std::string plot_commands(const Figure& figure) {
   }
   for (const Figure::Range& range : figure.failing) script += shading(range);
   if (!figure.failing.empty()) {
-    plots.emplace_back("keyentry with boxes fc rgb '#e8c9c5' fs solid title 'the claim fails'");
+    plots.emplace_back("keyentry with boxes fc rgb '#e8c9c5' fs solid border lc rgb '#a3271f' title 'the claim fails'");
   }
   if (all.empty()) plots.emplace_back("NaN notitle");
   plots.insert(plots.begin(), bands.begin(), bands.end());

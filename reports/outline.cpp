@@ -56,6 +56,17 @@ Entry unchecked(const Claim& claim, Standing standing) {
           standing};
 }
 
+/// Whether ID.SUFFIX is another form of the step ID, and not a step of its own.
+bool is_variant(const Entry& entry, const Entry& parent) {
+  const std::string_view suffix = std::string_view(entry.result.id).substr(parent.result.id.size());
+  if (suffix == repaired || suffix == without_hypothesis || suffix == special_case) return true;
+  const Source& own = entry.result.about.source;
+  const Source& other = parent.result.about.source;
+  // A fault must not drop out of the count under a step that holds.
+  return !own.part.empty() && own.text == other.text && own.part == other.part &&
+         !entry.result.about.theorem && (!is_false(entry.standing) || is_false(parent.standing));
+}
+
 template <class Section>
 Section& titled(std::vector<Section>& sections, const std::string& title) {
   const auto found = std::ranges::find(sections, title, &Section::title);
@@ -120,13 +131,10 @@ void Outline::add_known(const std::vector<Claim>& known) {
 }
 
 const Entry& Outline::root_of(const Entry& entry) const {
-  const Entry* root = &entry;
-  std::string id = entry.result.id;
-  while (id.ends_with(repaired) || id.ends_with(without_hypothesis) || id.ends_with(special_case)) {
-    id.erase(id.rfind('.'));
-    if (const Entry* parent = find(id)) root = parent;
-  }
-  return *root;
+  const std::string& id = entry.result.id;
+  const auto dot = id.rfind('.');
+  const Entry* parent = dot == id.npos ? nullptr : find(id.substr(0, dot));
+  return parent != nullptr && is_variant(entry, *parent) ? root_of(*parent) : entry;
 }
 
 void Outline::arrange() {

@@ -11,6 +11,8 @@
 namespace lemmacheck::reports::detail {
 namespace {
 
+constexpr std::size_t longest_in_summary = 80;
+
 Fields step_view(const Scene& scene, const Step& step, int number) {
   List claims;
   for (const Entry* entry : step.entries) claims.push_back(claim_view(scene, *entry, step));
@@ -50,25 +52,28 @@ Fields part_view(const Scene& scene, const Part& part, const std::string& key) {
           {"steps", steps}};
 }
 
-/// The text's theorems, in two lists: those that hold, and the others with their repairs.
+/// The text's theorems: those that hold, the others with their repairs, and those offered instead.
 void add_theorems(const Scene& scene, const Text& text, Fields& view) {
   Entries holding;
+  Entries offered;
   List failing;
   for (const Part& part : text.parts) {
     for (const Step& step : part.steps) {
       if (!step.main().result.about.theorem || step.standing == Standing::remark) continue;
       if (holds(step.standing)) {
-        if (!part.is_repairs()) holding.push_back(&step.main());
+        (part.is_repairs() ? offered : holding).push_back(&step.main());
         continue;
       }
       const Entry& culprit = **std::ranges::find(step.entries, step.standing, &Entry::standing);
       Fields theorem = link_view(scene, culprit);
       const Entry* repair = scene.outline.repair_of(culprit);
+      const std::string& statement = culprit.result.about.statement;
+      theorem.emplace("formula", or_false(statement.empty() || statement.size() > longest_in_summary ? "" : scene.markup.formula(statement)));
       theorem.emplace("repair", repair ? Data(link_view(scene, *repair)) : Data(false));
       failing.push_back(theorem);
     }
   }
-  view.insert({{"holding", links_view(scene, holding)}, {"failing", or_false(failing)}});
+  view.insert({{"holding", links_view(scene, holding)}, {"failing", or_false(failing)}, {"offered", links_view(scene, offered)}});
 }
 
 Fields text_view(const Scene& scene, const Text& text, std::size_t number) {
@@ -105,9 +110,13 @@ std::string distinct(const Entries& entries, Field field) {
   return values.empty() ? "unknown" : fmt::format("{}", fmt::join(values, ", "));
 }
 
-List legend_view() {
+List legend_view(const Entries& entries) {
   List legend;
-  for (const Badge& badge : badges) legend.push_back(badge_view(badge.standing));
+  for (const Badge& badge : badges) {
+    Fields view = badge_view(badge.standing);
+    view.emplace("used", std::ranges::count(entries, badge.standing, &Entry::standing) > 0);
+    legend.push_back(view);
+  }
   return legend;
 }
 
@@ -147,7 +156,7 @@ Data report_view(const Scene& scene) {
               {"seed", distinct(entries, &Result::seed)},
               {"budget", distinct(entries, &Result::budget)},
               {"preamble", scene.markup.text(asset("verdicts.txt"))},
-              {"legend", legend_view()}};
+              {"legend", legend_view(entries)}};
   add_exceptions(scene, entries, view);
   for (const char* partial :
        {"claim.html", "case.html", "link.html", "claim.md", "case.md", "claim.tex", "case.tex"}) {

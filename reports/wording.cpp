@@ -40,6 +40,18 @@ std::string listed(const std::vector<std::string>& clauses) {
   return fmt::format("{}", fmt::join(clauses, "; "));
 }
 
+std::string how_held(const Tally& tally) {
+  if (tally.of(Standing::proved) == 0) return " (survived the search, not proved)";
+  if (tally.of(Standing::survived) == 0) return " (proved)";
+  return fmt::format(" ({} proved, {} survived the search)", tally.of(Standing::proved), tally.of(Standing::survived));
+}
+
+std::string how_false(const Tally& tally) {
+  const int unexpected = tally.of(Standing::unexpected);
+  if (unexpected == 0) return " as printed";
+  return tally.of(Standing::erratum) == 0 ? "" : fmt::format(", {} of them unexpectedly", unexpected);
+}
+
 std::string disproof(const Result& result) {
   if (result.verdict == Verdict::refuted) {
     return "Refuted: the exact witness below meets the hypotheses and breaks it.";
@@ -104,11 +116,13 @@ std::string verdict_name(const Entry& entry) {
 std::string verdict_sentence(const Entry& entry) {
   switch (entry.standing) {
     case Standing::remark:
-      return "Not checked.";
+      return "There is nothing here to compute.";
     case Standing::missing:
       return "There is no usable result, so nothing is known.";
     case Standing::needed:
-      return "False without the hypothesis, as expected. " + finding(entry.result);
+      return entry.result.verdict == Verdict::refuted
+                 ? "Refuted, as expected: without the hypothesis, the exact witness below breaks it."
+                 : "False without the hypothesis, as expected. " + finding(entry.result);
     case Standing::unexpected:
       return "This was expected to hold. " + finding(entry.result);
     case Standing::unconfirmed:
@@ -116,6 +130,14 @@ std::string verdict_sentence(const Entry& entry) {
     default:
       return finding(entry.result);
   }
+}
+
+std::string as_sentence(std::string message) {
+  // A variable or a file's name at the start keeps its case.
+  const auto word = message.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
+  if (word < 2 || word == message.npos || message[word] != ' ') return message;
+  message[0] = static_cast<char>(message[0] - 'a' + 'A');
+  return message.ends_with('.') ? message : message + ".";
 }
 
 std::string effort_sentence(const Result& result) {
@@ -162,9 +184,13 @@ std::string worst_sentence(const Measurement& worst) {
 
 Tally::Tally(const Text& text) {
   for (const Part& part : text.parts) {
+    const bool apart = part.is_repairs() && text.parts.size() > 1;
     for (const Step& step : part.steps) {
-      for (const Entry* entry : step.entries) in_doubt += needs_attention(entry->standing);
-      if (part.is_repairs() && text.parts.size() > 1) continue;
+      for (const Entry* entry : step.entries) {
+        const bool counted_as_false = entry == &step.main() && is_false(entry->standing) && !apart;
+        in_doubt += needs_attention(entry->standing) && !counted_as_false;
+      }
+      if (apart) continue;
       ++steps;
       ++counts[step.standing];
       false_theorems += is_false(step.standing) && step.main().result.about.theorem;
@@ -187,7 +213,7 @@ std::string headline(const Text& text, bool has_gaps) {
     if (tally.false_theorems > 0) subjects.push_back(counted(tally.false_theorems, "theorem"));
     if (steps > 0) subjects.push_back(counted(steps, text.title.empty() ? "claim" : "step"));
     return fmt::format("{} {} false{}.{}", fmt::join(subjects, " and "), failed == 1 ? "is" : "are",
-                       tally.of(Standing::unexpected) == 0 ? " as printed" : "",
+                       how_false(tally),
                        tally.in_doubt > 0 ? " " + doubt : "");
   }
   if (tally.in_doubt > 0) return doubt;
@@ -200,9 +226,8 @@ std::string tally_sentence(const Text& text) {
   const Tally tally(text);
   const int held = tally.of(Standing::proved) + tally.of(Standing::survived);
   std::vector<std::string> clauses{fmt::format(
-      "{} of {} {} ({} proved, {} survived the search)", held,
-      counted(tally.steps, text.title.empty() ? "claim" : "step"), held == 1 ? "holds" : "hold",
-      tally.of(Standing::proved), tally.of(Standing::survived))};
+      "{} of {} {}{}", held,
+      counted(tally.steps, text.title.empty() ? "claim" : "step"), held == 1 ? "holds" : "hold", held == 0 ? "" : how_held(tally))};
   const auto mention = [&](int count, std::string_view what) {
     if (count > 0) clauses.push_back(fmt::format("{} {}", count, what));
   };

@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "options.hpp"
 #include "regret_output.hpp"
+#include "terminal.hpp"
 
 namespace lemmacheck::app {
 namespace {
@@ -75,6 +76,8 @@ void record(const Assessment<T>& assessment, Decimal decimal, RegretOutput& outp
 void simulate(const Request& request, RegretOutput& output) {
   Sampling sampling{.seed = request.seed, .checkpoints = request.out ? points_drawn : 1};
   if (request.runs) sampling.runs = *request.runs;
+  Progress progress;
+  sampling.progress = [&](double share) { progress.show(request.learner, share); };
   const auto assessment = simulate_regret(request.learner, request.options,
                                           read_losses<double>(request, output), sampling);
   const int digits = request.digits.value_or(default_digits);
@@ -87,7 +90,7 @@ void simulate(const Request& request, RegretOutput& output) {
   record(assessment, decimal, output);
   Checkpoint last = assessment.curve.back();
   if (assessment.runs > 0) {
-    output.sampling = sampling;
+    output.sampling = {sampling.runs, sampling.seed, sampling.error_probability};
   } else {
     const double rounding =
         1e-15 * static_cast<double>(output.rounds + 1000) * assessment.trivial_bound;

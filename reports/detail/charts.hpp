@@ -16,8 +16,8 @@ using Run = std::vector<Measurement>;
 /// The run that comes closest to its bound is first, and controls are last.
 std::vector<Run> runs_of(const Evidence& evidence);
 
-/// The least-squares slope of log `value` on log horizon, if two horizons have positive values.
-std::optional<double> growth_exponent(const Run& run, double Measurement::* value);
+/// The least-squares slope of log `value` on log `along`, if two points are positive.
+std::optional<double> growth_exponent(const Run& run, double Measurement::* value, std::int64_t Measurement::* along = &Measurement::horizon);
 
 std::vector<Figure> figures_of(const Result& result);
 

@@ -34,6 +34,7 @@ std::string label_of(const Entry& entry);
 /// The verdict, or "not-checked" or "missing".
 std::string verdict_name(const Entry& entry);
 std::string verdict_sentence(const Entry& entry);
+std::string as_sentence(std::string message);
 std::string effort_sentence(const Result& result);
 std::string growth_sentence(const Evidence& evidence);
 std::string worst_sentence(const Measurement& worst);
@@ -46,7 +47,7 @@ struct Tally {
   std::map<Standing, int> counts;
   int steps = 0;
   int false_theorems = 0;
-  int in_doubt = 0;  ///< Claims that need attention, variants and repairs included.
+  int in_doubt = 0;  ///< Claims that need attention, other than the false steps.
 };
 
 std::string headline(const Text& text, bool has_gaps);

@@ -49,7 +49,7 @@ TEST_F(Report, SaysWhatHoldsWhatFailsAndWhatRepairsIt) {
   const std::string text = form("report.md");
   for (const char* expected :
        {"lemmacheck 1.2.3; seed 42; budget default", "3 of 5 steps hold",
-        "**False as printed:** [Step theorem](#theorem). Repair: [Step theorem.repaired]",
+        "**False as printed:** [Step theorem](#theorem)", "Repair: [Step theorem.repaired]",
         "**Unexpectedly false:** [Step surprise]", "**Erratum not confirmed:** [Step stubborn]",
         "**Not settled: undecided:** [Step open]",
         "first breaks at step 2:** [Step taylor](#taylor). Resting on it: sum, theorem.",
