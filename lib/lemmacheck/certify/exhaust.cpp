@@ -91,7 +91,8 @@ Exhaustion exhaust(const Claim& claim, std::int64_t most_cases, std::uint64_t mo
   std::optional<Inputs> first;
   Inputs last;
   do {
-    Judgement judgement = judge(claim, [&]() -> Choices<Real>& { return odometer.rewind(); }, most_work);
+    Judgement judgement =
+        judge(claim, [&]() -> Choices<Real>& { return odometer.rewind(); }, most_work);
     if (judgement.too_costly) return ending(End::too_costly);
     if (!odometer.finite() || !judgement.enumerable) return ending(End::not_finite);
     ++tally.cases;

@@ -163,7 +163,8 @@ Judgement judge(const Claim& claim, const Inputs& inputs) {
   });
 }
 
-Judgement judge(const Claim& claim, const std::function<Choices<Real>&()>& from_start, std::uint64_t most_work) {
+Judgement judge(const Claim& claim, const std::function<Choices<Real>&()>& from_start,
+                std::uint64_t most_work) {
   Judgement judgement = judge_with_rising_precision(claim, [&](Transcript<Real>& transcript) {
     const WorkLimit limit(most_work);
     Trial<Real> trial(transcript, from_start());

@@ -42,7 +42,8 @@ Judgement judge(const Claim& claim, const Inputs& inputs);
 
 /// The same for the case that `from_start()` chooses, anew at each precision. A violation counts
 /// only once it has been repeated from the named values. Each run may do `most_work`.
-Judgement judge(const Claim& claim, const std::function<Choices<Real>&()>& from_start, std::uint64_t most_work);
+Judgement judge(const Claim& claim, const std::function<Choices<Real>&()>& from_start,
+                std::uint64_t most_work);
 
 /// The slack over the size of the sides, from -1 to 1, to rank cases by.
 double relative_slack(const Comparison<Real>& comparison);

@@ -20,7 +20,8 @@ Tape<Real> between(const Tape<Real>& from, Tape<Real> to, const Real& share) {
 
 }  // namespace
 
-std::optional<Tape<Real>> along_chord(Inquiry& inquiry, Tape<Real> solution, Tape<Real> target, int places) {
+std::optional<Tape<Real>> along_chord(Inquiry& inquiry, Tape<Real> solution, Tape<Real> target,
+                                      int places) {
   const Precision precision(Inquiry::steering_digits);
   for (std::size_t s = 0; s < std::min(solution.size(), target.size()); ++s) {
     if (target[s].is_integer()) {
@@ -40,7 +41,9 @@ std::optional<Tape<Real>> along_chord(Inquiry& inquiry, Tape<Real> solution, Tap
   for (int step = 0; step < most_secant_steps; ++step) {
     Tape<Real> tape = between(solution, target, share);
     const Reading<Real>& reading = inquiry.run(tape);
-    if (!reading.accepted() && (!reading.rejected() || !is_finite(reading.gap) || reading.gap == previous_gap)) break;
+    if (!reading.accepted() &&
+        (!reading.rejected() || !is_finite(reading.gap) || reading.gap == previous_gap))
+      break;
     if (reading.accepted() || abs(reading.gap) < Real::parse("1e-55")) {
       return between(solution, target, simplest_within(share, Real::parse("1e-45"), 100));
     }

@@ -146,7 +146,8 @@ void Inquiry::sample(std::vector<Tape<double>>& kept, std::int64_t& seen,
 
 Judgement Inquiry::judge(Tape<Real>& tape, const Style& style) {
   Player<Real> player(tape, dice, style);
-  return detail::judge(claim_, [&]() -> Choices<Real>& { return player.rewind(); }, work_of_a_case());
+  return detail::judge(
+      claim_, [&]() -> Choices<Real>& { return player.rewind(); }, work_of_a_case());
 }
 
 Outcome Inquiry::certify(Tape<Real> tape) {
@@ -158,7 +159,8 @@ Outcome Inquiry::certify(Tape<Real> tape) {
   } else {
     tally.add(judgement);
   }
-  if (judgement.outcome == Outcome::holds && admitted_.size() < most_admitted) admitted_.push_back(tape);
+  if (judgement.outcome == Outcome::holds && admitted_.size() < most_admitted)
+    admitted_.push_back(tape);
   if (judgement.outcome == Outcome::violated && !violating) violating = tape;
   if (judgement.outcome == Outcome::undefined && !undefined) undefined = tape;
   // Judging has its own allowance, and takes nothing from the stage.
@@ -184,7 +186,8 @@ Outcome Inquiry::certify_near(const Tape<Real>& excluded) {
   Tape<Real> mended = excluded;
   const Reading<Real>& reading = Mender<Real>(*this).mend(mended, run(mended));
   if (reading.accepted()) return certify(mended);
-  if (!reading.rejected() || reading.gap_relation != Relation::equal || admitted_.empty()) return Outcome::excluded;
+  if (!reading.rejected() || reading.gap_relation != Relation::equal || admitted_.empty())
+    return Outcome::excluded;
   for (const int places : {1, 3, 6}) {
     const auto solution = along_chord(*this, dice.one_of(admitted_), excluded, places);
     if (solution) certify(*solution);

@@ -72,7 +72,7 @@ detail::Transcript<double> run_in_double(const Claim& claim) {
 
 detail::Judgement run_in_real(const Claim& claim) {
   SimpleChoices<Real> choices;
-  return detail::judge(claim, [&]() -> Choices<Real>& { return choices; });
+  return detail::judge(claim, [&]() -> Choices<Real>& { return choices; }, std::uint64_t{1} << 34);
 }
 
 struct Value {

@@ -51,7 +51,9 @@ class Inquiry {
   void play(Tape<T>& tape, const Style& style, Transcript<T>& transcript, Reading<T>& reading);
   bool outlasts_rounding(const Tape<double>& tape, const Margin& margin);
   void examine(const Tape<double>& tape, Margin& margin);
-  std::uint64_t work_of_a_case() const { return urgent_ ? budget_.certify_work * 2 : budget_.certify_work / 8; }
+  std::uint64_t work_of_a_case() const {
+    return urgent_ ? budget_.certify_work * 2 : budget_.certify_work / 8;
+  }
   bool due(std::int64_t& seen, double eagerness);
   void sample(std::vector<Tape<double>>& kept, std::int64_t& seen, const Tape<double>& tape);
   Outcome certify_near(const Tape<Real>& excluded);
