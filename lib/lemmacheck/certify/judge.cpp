@@ -102,7 +102,7 @@ Judgement judge_once(const Claim& claim, const Run& run) {
     failed_assumption = *failed;
     transcript.assumptions.erase(failed, transcript.assumptions.end());
   }
-  const bool assumed = std::ranges::all_of(transcript.assumptions, certainly_holds);
+  judgement.assumed = std::ranges::all_of(transcript.assumptions, certainly_holds);
   judgement.admitted = std::ranges::none_of(transcript.assumptions, [](const auto& c) {
     return is_strict(c.relation) && !certainly_holds(c);
   });
@@ -121,7 +121,8 @@ Judgement judge_once(const Claim& claim, const Run& run) {
   } else {
     weigh(transcript.claims, judgement);
   }
-  if (!assumed && (judgement.outcome == Outcome::violated || thrown == Outcome::undefined)) {
+  if (!judgement.assumed &&
+      (judgement.outcome == Outcome::violated || thrown == Outcome::undefined)) {
     judgement.outcome = Outcome::unsettled;
     judgement.message = "the claim fails, but whether the assumptions hold cannot be decided";
   }

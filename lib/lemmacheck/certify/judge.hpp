@@ -30,6 +30,7 @@ struct Judgement {
   int digits = 0;
   /// False if an assumption with a strict relation could be neither confirmed nor ruled out.
   bool admitted = true;
+  bool assumed = false;  ///< Every assumption certainly holds.
   bool enumerable = false;
   /// Why it is `unsettled`, where that is no sign of a violation.
   bool root_of_tie = false;

@@ -21,6 +21,8 @@ std::size_t fingerprint(const Tape<Real>& tape) {
   return std::hash<std::string>()(text);
 }
 
+bool clearly_fails(const Margin& margin) { return margin.slack < -1e-20 * (1 + margin.size); }
+
 }  // namespace
 
 template <ClaimScalar T>
@@ -159,7 +161,7 @@ Outcome Inquiry::certify(Tape<Real> tape) {
   } else {
     tally.add(judgement);
   }
-  if (judgement.outcome == Outcome::holds && admitted_.size() < most_admitted)
+  if (judgement.outcome == Outcome::holds && judgement.assumed && admitted_.size() < most_admitted)
     admitted_.push_back(tape);
   if (judgement.outcome == Outcome::violated && !violating) violating = tape;
   if (judgement.outcome == Outcome::undefined && !undefined) undefined = tape;
@@ -184,17 +186,36 @@ Outcome Inquiry::certify(const Tape<double>& tape) {
 
 Outcome Inquiry::certify_near(const Tape<Real>& excluded) {
   Tape<Real> mended = excluded;
-  const Reading<Real>& reading = Mender<Real>(*this).mend(mended, run(mended));
-  if (reading.accepted()) return certify(mended);
-  if (!reading.rejected() || reading.gap_relation != Relation::equal || admitted_.empty())
+  Reading<Real> reading = Mender<Real>(*this).mend(mended, run(mended));
+  for (int retry = 0; urgent_ && retry < 3 && reading.rejected(); ++retry)
+    reading = Mender<Real>(*this).mend(mended, reading);
+  const bool fails = reading.accepted() && std::ranges::any_of(reading.margins, clearly_fails);
+  if (reading.accepted()) {
+    const Outcome outcome = certify(mended);
+    if (!fails) return outcome;
+  } else if (!reading.rejected() || reading.gap_relation != Relation::equal) {
     return Outcome::excluded;
+  }
   for (const int places : {1, 3, 6}) {
+    if (violating || admitted_.empty()) break;
     const auto solution = along_chord(*this, dice.one_of(admitted_), excluded, places);
     if (solution) certify(*solution);
-    if (violating) break;
   }
+  if (violating) return Outcome::violated;
+  if (fails) suspect(mended);
   // The case is only near the one asked about, so that it holds says nothing of rounding.
-  return violating ? Outcome::violated : Outcome::excluded;
+  return Outcome::excluded;
+}
+
+/// A case that breaks the claim and all but meets the assumptions is no witness, but is a doubt.
+void Inquiry::suspect(Tape<Real> tape) {
+  Judgement judgement = judge(tape);
+  if (judgement.outcome != Outcome::excluded) return;
+  judgement.outcome = Outcome::unsettled;
+  judgement.message =
+      "no rational point was found that meets this assumption exactly; the claim fails at one "
+      "that meets it to 100 digits";
+  tally.add(judgement);
 }
 
 /// Overlapping sides are suspicious, and so is a throw where `double` sees no margin. Neither is

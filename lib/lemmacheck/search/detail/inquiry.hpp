@@ -57,6 +57,7 @@ class Inquiry {
   bool due(std::int64_t& seen, double eagerness);
   void sample(std::vector<Tape<double>>& kept, std::int64_t& seen, const Tape<double>& tape);
   Outcome certify_near(const Tape<Real>& excluded);
+  void suspect(Tape<Real> tape);
   bool is_suspicious(const Tape<Real>& tape, const Judgement& judgement);
 
   const Claim& claim_;
