@@ -100,6 +100,11 @@ std::vector<Piece> cut(const Piece& piece) {
   return pieces;
 }
 
+std::vector<Piece> cut_at_zero(const Piece& piece) {
+  const bool across = piece.far && certainly_less(piece.anchor.value() * piece.far->value(), 0);
+  return across ? cut(piece) : std::vector{piece};
+}
+
 Piece recentred(const Piece& piece, Centre centre) {
   if (!piece.far || centre == Centre::anchor) return piece;
   const Real& a = piece.anchor.value();
@@ -130,6 +135,18 @@ Series series_over(const Piece& piece, Expansion& expansion) {
     if (certainly_less(toward_far * far, 0)) return scaled(-toward_far, 1 / abs(far), -1);
   }
   return constant_series(Real::hull(anchor, far));
+}
+
+Series single_power_over(const Piece& piece, Expansion& expansion) {
+  const Piece wider = recentred(piece, Centre::zero);
+  const Real& anchor = wider.anchor.value();
+  const bool at_zero = certainly_equal(anchor, 0);
+  if (!wider.far || !(at_zero || anchor.is_infinite())) return series_over(wider, expansion);
+  const Real size = abs(wider.far->value());
+  if (!certainly_less(0, size) || size.is_infinite()) return series_over(wider, expansion);
+  const Real unit = at_zero ? 3 * size : size / 3;
+  return expansion.binary(Op::multiply, constant_series(unit),
+                          series_over({anchor, wider.far->value() / unit}, expansion));
 }
 
 }  // namespace lemmacheck::detail

@@ -58,6 +58,8 @@ std::string fix_for_function(const Script& script, std::string_view name) {
   for (const auto& [other, formula] : spelled_out) {
     if (other == name) return fmt::format("write {}", formula);
   }
+  if (name == "sin" || name == "cos" || name == "tan")
+    return "there are no trigonometric functions";
   std::vector<std::string_view> names;
   std::string all = "the functions are";
   for (const Function& function : functions) {

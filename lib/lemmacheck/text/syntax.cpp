@@ -13,7 +13,8 @@ struct Wording {
 
 Wording wording(Expected expected) {
   constexpr std::string_view domains =
-      "a domain is written 1..n, [0, 1], (0, inf), [0, 1]^K, [0, 1]^(T, K), (0..1)^K, simplex(K) "
+      "a domain is written 1..n, [0, 1], (-inf, inf), [0, 1]^K, [0, 1]^(T, K), (0..1)^K, "
+      "simplex(K) "
       "or psd(d)";
   switch (expected) {
     case Expected::statement:
@@ -88,12 +89,25 @@ std::string_view match_at_start(std::string_view text) {
   return {text.data(), in.current()};
 }
 
+std::string fix_for_first_word(std::string_view word, std::string_view line) {
+  std::string keyword = did_you_mean(word, {"for", "let", "assume", "claim"});
+  if (!keyword.empty()) return keyword;
+  for (const std::string_view relation : {"<", ">", "==", "≤", "≥"}) {
+    if (line.find(relation) != line.npos) return "begin a comparison with claim, or with assume";
+  }
+  return line.find('=') != line.npos ? "begin a definition with let" : "";
+}
+
 std::string likely_fix(Expected expected, std::string_view rest) {
   const std::string_view word = match_at_start<tao::pegtl::plus<grammar::name_part>>(rest);
   const bool operand_follows = !word.empty() || rest.starts_with('(');
   if (expected == Expected::statement && !word.empty()) {
-    return did_you_mean(word, {"for", "let", "assume", "claim"});
+    return fix_for_first_word(word, rest.substr(0, rest.find('\n')));
   }
+  if (expected == Expected::equals && rest.starts_with('(')) {
+    return "let names a value, not a function; write the formula out where it is used";
+  }
+  if (expected == Expected::comma && rest.starts_with(';')) return "write a comma: [0, 1]";
   if (expected == Expected::statement && rest.find_first_of("+-*<>=") == 0) {
     return "to continue a statement, end the line before with the operator or with \\";
   }

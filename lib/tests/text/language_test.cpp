@@ -1,79 +1,17 @@
-// What claim files mean, and how their mistakes are reported.
+// What claim files mean.
 #include <gmock/gmock.h>
 
-#include <random>
-
 #include <lemmacheck/certify/exhaust.hpp>
-#include <lemmacheck/text/claim_file.hpp>
 
+#include "text/cases.hpp"
 #include "text/samples.hpp"
 
 namespace lemmacheck::test {
 namespace {
 
-using detail::Outcome;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::Not;
-
-Claim parse(std::string_view text) { return parse_claim(text, "test.claim"); }
-
-detail::Judgement judged(std::string_view text, std::string_view at = "") {
-  return detail::judge(parse(text), at.empty() ? Inputs() : parse_inputs(at));
-}
-
-Outcome outcome(std::string_view text, std::string_view at = "") {
-  return judged(text, at).outcome;
-}
-
-/// The message with which the text is refused, on reading it or on running the case.
-std::string refusal(std::string_view text, std::string_view at = "") {
-  try {
-    judged(text, at);
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return "not refused";
-}
-
-std::string repeated(std::string_view piece, int times) {
-  std::string text;
-  for (int i = 0; i < times; ++i) text += piece;
-  return text;
-}
-
-/// Chooses a small simple point of each domain.
-template <ClaimScalar T>
-class SimpleChoices : public Choices<T> {
- public:
-  std::span<const T> draw(const Block<T>& block) override {
-    T x = min(max(T(2), block.low), block.high);
-    if (block.kind == Block<T>::Kind::distributions) x = T(1) / T(max<Index>(1, block.columns));
-    if (block.kind == Block<T>::Kind::reals && is_finite(block.low) && is_finite(block.high)) {
-      x = midpoint(T((block.low + 3 * block.high) / 4));
-    }
-    if (!is_finite(x) || block.high < block.low) throw EmptyDomain();
-    entries_.assign(block.rows * block.columns, x);
-    return entries_;
-  }
-
- private:
-  std::vector<T> entries_;
-};
-
-detail::Transcript<double> run_in_double(const Claim& claim) {
-  detail::Transcript<double> transcript;
-  SimpleChoices<double> choices;
-  Trial<double> trial(transcript, choices);
-  claim.in_double(trial);
-  return transcript;
-}
-
-detail::Judgement run_in_real(const Claim& claim) {
-  SimpleChoices<Real> choices;
-  return detail::judge(claim, [&]() -> Choices<Real>& { return choices; }, std::uint64_t{1} << 34);
-}
 
 struct Value {
   std::string_view expression;
@@ -302,103 +240,6 @@ TEST(Language, ReadsWhatPeopleType) {
   EXPECT_EQ(judged("\xEF\xBB\xBF# one\r\n\r\nclaim 1 > 2\r\n").comparison->site->line, 3);
 }
 
-TEST(Language, AMistakeShowsItsLineACaretAndTheFix) {
-  EXPECT_EQ(refusal("for η in [0, 1]\nclaim η ≤ epx(η)\n"),
-            "test.claim:2:11: unknown function 'epx'\n"
-            "  claim η ≤ epx(η)\n"
-            "            ^~~\n"
-            "  did you mean 'exp'?");
-  struct Slip {
-    std::string_view line, place, fix;
-  };
-  for (const auto& [line, place, fix] :
-       std::initializer_list<Slip>{{"claim 2x <= 3", ":2:8:", "write * for a product"},
-                                   {"claim x(1 - x) <= 1", ":2:7:", "x * (...)"},
-                                   {"claim x = 1", ":2:9:", "=="},
-                                   {"claim x =< 1", ":2:9:", "write <="},
-                                   {"claim x != 1", ":2:9:", "abs(a - b) > 0"},
-                                   {"claim (x + 1 <= 2", ":2:14:", "close the parenthesis"},
-                                   {"claim x <= 1)", ":2:13:", "remove this bracket"},
-                                   {"claim x <=", ":2:11:", "add the missing value"},
-                                   {"claim x + 1", ":2:12:", "compare two sides"},
-                                   {"clam x <= 1", ":2:1:", "did you mean 'claim'?"},
-                                   {"claim X <= 1", ":2:7:", "did you mean 'x'?"},
-                                   {"claim y <= 1", ":2:7:", "for y in"},
-                                   {"claim |x| <= 1", ":2:7:", "abs(x)"},
-                                   {"claim x² <= 1", ":2:8:", "^2"},
-                                   {"claim x <= 0,5", ":2:13:", "a decimal takes a point"},
-                                   {"claim log x <= 1", ":2:11:", "log(x)"},
-                                   {"claim cosh(x) >= 1", ":2:7:", "exp(-x)"},
-                                   {"claim log(x, 2) <= 1", ":2:7:", "log(x) / log(b)"},
-                                   {"claim x \\le 1", ":2:9:", "LaTeX"},
-                                   {"let x = 2", ":2:5:", "already defined on line 1"},
-                                   {"for y in [0, inf]", ":2:17:", "[0, inf)"},
-                                   {"for n in 1..inf", ":2:13:", "1e9"},
-                                   {"for n in 1...5", ":2:11:", "two dots"},
-                                   {"for v in 0..1^3", ":2:13:", "(0..1)^K"},
-                                   {"claim norm([x, x], 3) >= 0", ":2:20:", "1, 2 or inf"},
-                                   {"# nothing", ":1:1:", "has no claim"}}) {
-    EXPECT_THAT(refusal(fmt::format("for x in [0, 1]\n{}\n", line), "x=1"),
-                AllOf(HasSubstr(place), HasSubstr("^"), HasSubstr(fix)))
-        << line;
-  }
-  EXPECT_THAT(refusal(""), HasSubstr("has no claim"));
-  EXPECT_THAT(refusal("claim 1 < 2\n# caf\xE9\n"), HasSubstr("test.claim:2: this is not UTF-8"));
-  EXPECT_THAT(refusal("claim \x1b[2J"), Not(HasSubstr("\x1b")));
-}
-
-TEST(Language, ShapesMustMatch) {
-  const std::string arrays =
-      "for n in 2..2\nlet u = [t for t in 1..n]\nlet w = [t for t in 0..n]\nlet A = outer(u, "
-      "w)\nclaim ";
-  for (const char* claim :
-       {"u + w > 0", "u <= w", "dot(u, w) > 0", "kl(u, w) > 0", "min(u, w) > 0", "A @ u > 0",
-        "A * u > 0", "A + transpose(A) > 0", "[u, w] > 0", "[1, 2] + [1, 2, 3] > 0", "n @ u > 0",
-        "trace(u) > 0", "u + [t for t in 1..1] > 0"}) {
-    EXPECT_THAT(refusal(arrays + claim, "n=2"),
-                AllOf(HasSubstr(":5:"), HasSubstr("shapes do not match")))
-        << claim;
-  }
-  EXPECT_THAT(refusal(arrays + "det(A) > 0", "n=2"), HasSubstr("square matrix"));
-  EXPECT_THAT(refusal(arrays + "u[n + 1] > 0", "n=2"), HasSubstr("index 3 is outside 1..2"));
-  EXPECT_THAT(refusal(arrays + "u[0] > 0", "n=2"), HasSubstr("count from 1"));
-  EXPECT_THAT(refusal(arrays + "u[n / 3] > 0", "n=2"), HasSubstr("whole number"));
-}
-
-TEST(Language, RefusesPastItsLimitsBeforeDoingTheWork) {
-  std::string names;
-  for (int i = 0; i < 2001; ++i) names += fmt::format("let a{} = 1\n", i);
-  const std::pair<std::string, std::string_view> excesses[] = {
-      {"claim 1 > 0\n#" + repeated("#", 300'000), "limit of 262144"},
-      {"claim " + repeated("(", 50'000) + "1" + repeated(")", 50'000) + " > 0", "200 levels"},
-      {"claim " + repeated("-", 50'000) + "1 > 0", "200 levels"},
-      {"claim " + repeated("2^", 50'000) + "1 > 0", "200 levels"},
-      {"claim " + repeated("1+", 50'000) + "1 > 0", "1000 operations"},
-      {names + "claim 1 > 0", "2000 names"},
-      {"claim 1e999999999 > 0", "limit of 9999"},
-      {"claim sum(1 / t for t in 1..1e9) > 0", "limit of 2000000"},
-      {"claim sum(1 for t in 1..1e30) > 0", "limit of 1e15"},
-      {"claim trace(eye(1e9)) > 0", "limit of 100000"},
-      {"for x in [0, 1]^1e9\nclaim x >= 0", "limit of 100000"},
-      {"claim det(eye(300)) > 0", "limit of 100×100"},
-      {"for S in psd(300)\nclaim trace(S) >= 0", "limit of 100×100"}};
-  for (const auto& [text, limit] : excesses) {
-    const std::uint64_t before = work_done();
-    EXPECT_THAT(refusal(text), HasSubstr(limit)) << text.substr(0, 50);
-    EXPECT_LT(work_done() - before, 10'000'000U) << text.substr(0, 50);
-  }
-  EXPECT_EQ(outcome("claim " + repeated("(", 150) + "1" + repeated(")", 150) + " > 0"),
-            Outcome::holds);
-}
-
-TEST(Language, OneCaseHasBoundedTimeAndMemory) {
-  const auto runs = [](const std::string& text) { return [=] { run_in_double(parse(text)); }; };
-  EXPECT_THAT(runs("claim sum(sum(eye(300)) for t in 1..1e6) > 0"),
-              testing::ThrowsMessage<InputError>(HasSubstr("100000000 operations")));
-  EXPECT_THAT(runs("claim eye(300)" + repeated(" + 1", 100) + " > 0"),
-              testing::ThrowsMessage<InputError>(HasSubstr("entries in all")));
-}
-
 TEST(Language, HugePowersAreEnclosedAndNotWrittenOut) {
   const std::uint64_t before = work_done();
   EXPECT_EQ(outcome("claim 10^10^10 > 9^10^10"), Outcome::holds);
@@ -444,59 +285,6 @@ TEST(Language, TheSamplesAgreeInBothScalars) {
     }
   }
   EXPECT_EQ(count, 30);
-}
-
-/// A sample with a few of its bytes or words replaced, removed or repeated.
-std::string damaged(const std::vector<std::string>& texts, std::mt19937& random) {
-  static const std::vector<std::string> words{
-      "(",         ")",         "[",        "]",    ",",    "..",        "^",
-      "@",         "-",         "*",        "/",    "\n",   "\\\n",      "#",
-      "#@ step: ", " for ",     " in ",     "0",    "1",    "1e9",       "inf",
-      "x",         "K",         "t",        "≤",    "==",   "η",         "\xCE",
-      "\nlet ",    "\nassume ", "\nclaim ", "sum(", "eye(", "inv(",      "diag(",
-      "min(",      "kl(",       "[1]",      "^2",   " + 1", " * [1, 2]", " for t in 1..0"};
-  std::string text = texts[random() % texts.size()];
-  for (auto edits = 1 + random() % 3; edits > 0; --edits) {
-    const std::string& other = texts[random() % texts.size()];
-    const std::size_t place = random() % (text.size() + 1);
-    const std::size_t removed = random() % 2 * (random() % 6);
-    const std::string pieces[] = {words[random() % words.size()],
-                                  other.substr(random() % other.size(), random() % 30),
-                                  {static_cast<char>(random())},
-                                  ""};
-    text.replace(place, removed, pieces[random() % 7 % 4 * (random() % 2)]);
-  }
-  return text;
-}
-
-/// LEMMACHECK_FUZZ_CASES lengthens the run.
-TEST(Fuzz, DamagedFilesRunOrAreRefusedByName) {
-  const char* const asked = std::getenv("LEMMACHECK_FUZZ_CASES");
-  const int cases = asked != nullptr ? std::stoi(asked) : 5000;
-  std::vector<std::string> texts;
-  for (const char* folder : {"true", "false"}) {
-    for (const auto& [name, text] : samples(folder)) texts.push_back(text.substr(text.find('\n')));
-  }
-  std::mt19937 random(1);
-  int ran = 0;
-  for (int i = 0; i < cases; ++i) {
-    const std::string text = damaged(texts, random);
-    try {
-      const Claim claim = parse(text);
-      if (run_in_real(claim).outcome == Outcome::violated) {
-        EXPECT_FALSE(claim.prove(2'000'000)) << text;
-      }
-      run_in_double(claim);
-      ++ran;
-    } catch (const InputError& error) {
-      EXPECT_THAT(error.what(), testing::StartsWith("test.claim:")) << text;
-    } catch (const Undefined&) {  // These three end one case, and not the check.
-    } catch (const Undecided&) {
-    } catch (const EmptyDomain&) {
-    }
-  }
-  EXPECT_GT(ran, cases / 50);
-  EXPECT_LT(ran, cases / 2);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -22,6 +23,12 @@ inline std::map<std::string, std::string> samples(const std::string& folder) {
     texts[name] = sample(folder + "/" + name);
   }
   return texts;
+}
+
+/// How many random cases to try. LEMMACHECK_FUZZ_CASES lengthens the run.
+inline int fuzz_cases(int usual) {
+  const char* const asked = std::getenv("LEMMACHECK_FUZZ_CASES");
+  return asked != nullptr ? std::stoi(asked) : usual;
 }
 
 }  // namespace lemmacheck::test
