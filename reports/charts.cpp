@@ -64,9 +64,10 @@ Figure regret_against(const Run& run, Abscissa x) {
 }
 
 std::string band_remark(const Run& run) {
-  if (std::ranges::count(run, 0, &Measurement::runs) == std::ssize(run)) return " The regret is computed, not sampled.";
-  return run.size() > 1 ? " The band holds the confidence limits." : " The bar holds the confidence limits."
-             ;
+  if (std::ranges::count(run, 0, &Measurement::runs) == std::ssize(run))
+    return " The regret is computed, not sampled.";
+  return run.size() > 1 ? " The band holds the confidence limits."
+                        : " The bar holds the confidence limits.";
 }
 
 bool same_game(const Run& a, const Run& b) {
@@ -80,17 +81,19 @@ Figure horizon_figure(const Run& run, const std::vector<Run>& all) {
                                run[0].dimension, band_remark(run));
   for (const Run& other : all) {
     if (!other[0].control || &other == &run || !same_game(run, other)) continue;
-    figure.series[0].label = "as stated: " + run[0].learner;
-    figure.series.insert(figure.series.begin() + 1, regret_series(other, "repaired: " + other[0].learner, Style::comparison, &Measurement::horizon));
+    figure.series[0].label = "as printed: " + run[0].learner;
+    figure.series.insert(figure.series.begin() + 1,
+                         regret_series(other, "repaired: " + other[0].learner, Style::comparison,
+                                       &Measurement::horizon));
     figure.caption += " The repaired learner's limits, and its own bound, are in the table.";
   }
   return figure;
 }
 
-void mark_worst(Figure& figure, const Measurement& worst, Quantity unit) {
-  figure.series.push_back(regret_series({worst}, "worst adversary found", Style::singled_out,
-                                        &Measurement::horizon, unit));
-  }
+void mark_worst(Figure& figure, const Measurement& worst, Quantity unit, std::string label) {
+  figure.series.push_back(
+      regret_series({worst}, std::move(label), Style::singled_out, &Measurement::horizon, unit));
+}
 
 /// The worst adversary that has the bound of `run`. With a bound of its own, as in another
 /// dimension, it could be drawn above a line that it does not break.
@@ -108,16 +111,19 @@ std::optional<Measurement> worst_beside(const Run& run, const Evidence& evidence
 }
 
 Figure ratio_figure(const std::vector<Run>& runs, Quantity unit, const std::string& name) {
-  Figure figure{.name = name + "-ratio", .x = {"horizon", true}, .y = {.label = "regret / " + name, .from_zero = true}};
+  Figure figure{.name = name + "-ratio",
+                .x = {"horizon", true},
+                .y = {.label = "regret / " + name, .from_zero = true}};
   for (const Run& run : runs) {
     if (figure.series.size() == most_lines) break;
+    // A learner far ahead of its comparator would flatten the lines that matter.
+    if (!figure.series.empty() && run.back().regret < 0) continue;
     const Measurement& m = run[0];
     figure.series.push_back(regret_series(
         run,
         fmt::format("{}, dimension {}{}", shortened(m.instance, 32), m.dimension,
                     m.control ? " (repaired)" : ""),
         figure.series.empty() ? Style::measured : Style::comparison, &Measurement::horizon, unit));
-    
   }
   return figure;
 }
@@ -134,10 +140,12 @@ Series level(const Figure& figure, std::string label, double y, Style style) {
 Figure bound_ratio_figure(const Evidence& evidence, const std::vector<Run>& runs) {
   Figure figure = ratio_figure(runs, &Measurement::bound, "bound");
   figure.caption = "Mean regret over the bound. The bound holds below the dashed line.";
-  if (runs.size() > most_lines) {
-    figure.caption += fmt::format(" Shown: {} of {} series.", most_lines, runs.size());
+  if (figure.series.size() < runs.size()) {
+    figure.caption +=
+        fmt::format(" Shown: {} of the {} series in the table.", figure.series.size(), runs.size());
   }
-  if (evidence.worst) mark_worst(figure, *evidence.worst, &Measurement::bound);
+  if (evidence.worst)
+    mark_worst(figure, *evidence.worst, &Measurement::bound, "worst adversary found");
   figure.series.push_back(level(figure, "bound", 1, Style::bound));
   return figure;
 }
@@ -152,11 +160,13 @@ std::optional<Figure> dimension_figure(const Evidence& evidence) {
   // Far above the bound, the trivial one would flatten the growth.
   if (run.back().trivial > 4 * run.back().bound) figure.series.pop_back();
   figure.x = {"dimension", true};
-  figure.caption = fmt::format("Growth in dimension: {}, horizon {}.{}", run[0].instance, grouped(run[0].horizon), band_remark(run));
+  figure.caption = fmt::format("Growth in dimension: {}, horizon {}.{}", run[0].instance,
+                               grouped(run[0].horizon), band_remark(run));
   const auto regret = growth_exponent(run, &Measurement::regret, &Measurement::dimension);
   const auto bound = growth_exponent(run, &Measurement::bound, &Measurement::dimension);
   if (regret && bound) {
-    figure.caption += fmt::format(" Fitted exponent {:.2f}, and {:.2f} for the bound.", *regret, *bound);
+    figure.caption +=
+        fmt::format(" Fitted exponent {:.2f}, and {:.2f} for the bound.", *regret, *bound);
   }
   return figure;
 }
@@ -166,7 +176,9 @@ std::vector<Figure> evidence_figures(const Evidence& evidence) {
   if (runs.empty()) return {};
   std::vector<Figure> figures{horizon_figure(runs[0], runs)};
   figures[0].name = "regret";
-  if (const auto worst = worst_beside(runs[0], evidence)) mark_worst(figures[0], *worst, nullptr);
+  if (const auto worst = worst_beside(runs[0], evidence)) {
+    mark_worst(figures[0], *worst, nullptr, "worst adversary with this bound");
+  }
   for (const Run& run : runs) {
     const auto controls = [&](const Run& other) {
       return other[0].control && same_game(run, other);
@@ -201,7 +213,8 @@ std::string failing_remark(const std::vector<Figure::Range>& failing) {
   if (failing.size() > 1) return "It fails where shaded.";
   const auto [from, to] = failing[0];
   if (from == to) return fmt::format("It fails at the mark, {:.7g}.", from);
-  return fmt::format("It fails at the shaded points, from {:.7g} to {:.7g}.", from, to);
+  return fmt::format("Of the points drawn, those from {:.7g} to {:.7g} fail, and are shaded.", from,
+                     to);
 }
 
 Figure slack_figure(SlackCurve curve) {
@@ -225,10 +238,9 @@ Figure slack_figure(SlackCurve curve) {
   }
   figure.x.logarithmic = !curve.points.empty() && curve.points[0].x > 0 &&
                          curve.points[curve.points.size() / 2].x < curve.points.back().x / 20;
-  figure.caption = fmt::format(
-      "The margin by which the claim holds, against {}. {}{}", curve.variable,
-      failing_remark(figure.failing),
-      cut ? " The largest values are off the scale." : "");
+  figure.caption = fmt::format("The margin by which the claim holds, against {}. {}{}",
+                               curve.variable, failing_remark(figure.failing),
+                               cut ? " The largest values are off the scale." : "");
   return figure;
 }
 

@@ -59,7 +59,8 @@ std::string approximately(const Input& input) {
     }
     rows.push_back(input.axes == 2 ? fmt::format("[{}]", fmt::join(row, ", ")) : row.at(0));
   }
-  return input.name + (exact ? " = " : " ≈ ") + (input.axes == 0 ? rows.at(0) : fmt::format("[{}]", fmt::join(rows, ", ")));
+  return input.name + (exact ? " = " : " ≈ ") +
+         (input.axes == 0 ? rows.at(0) : fmt::format("[{}]", fmt::join(rows, ", ")));
 }
 
 /// A claim file without the lines that describe it, which the report has shown already.
@@ -81,8 +82,10 @@ Data case_view(const Markup& markup, const std::optional<Case>& found, bool in_f
   List inputs;
   for (const Input& input : found->inputs) {
     const std::string exact = input.name + " = " + format_value(input);
-    inputs.push_back(Fields{{"value", value(in_full || exact.size() <= longest_exact_aside ? exact : approximately(input))},
-                            {"first", inputs.empty()}});
+    inputs.push_back(Fields{
+        {"value",
+         value(in_full || exact.size() <= longest_exact_aside ? exact : approximately(input))},
+        {"first", inputs.empty()}});
   }
   return Fields{{"inputs", inputs},
                 {"compared", !found->relation.empty()},
@@ -98,16 +101,16 @@ Fields run_view(const Run& run) {
   const Measurement& m = run.back();
   const auto exponent = growth_exponent(run, &Measurement::regret);
   const std::string limits = fmt::format("{} to {}", rounded(m.low), rounded(m.high));
-  return {
-      {"instance", m.control ? fmt::format("{} (repaired: {})", m.instance, m.learner) : m.instance},
-      {"dimension", grouped(m.dimension)},
-      {"horizon", grouped(m.horizon)},
-      {"regret", rounded(m.regret)},
-      {"limits", m.runs > 0 ? limits : "computed"},
-      {"bound", rounded(m.bound)},
-      {"trivial", rounded(m.trivial)},
-      {"ratio", m.bound > 0 ? fmt::format("{:.3f}", m.regret / m.bound) : "–"},
-      {"exponent", exponent ? fmt::format("{:.2f}", *exponent) : "–"}};
+  return {{"instance",
+           m.control ? fmt::format("{} (repaired: {})", m.instance, m.learner) : m.instance},
+          {"dimension", grouped(m.dimension)},
+          {"horizon", grouped(m.horizon)},
+          {"regret", rounded(m.regret)},
+          {"limits", m.runs > 0 ? limits : "computed"},
+          {"bound", rounded(m.bound)},
+          {"trivial", rounded(m.trivial)},
+          {"ratio", m.bound > 0 ? fmt::format("{:.3f}", m.regret / m.bound) : "–"},
+          {"exponent", exponent ? fmt::format("{:.2f}", *exponent) : "–"}};
 }
 
 Data evidence_view(const Markup& markup, const std::optional<Evidence>& evidence) {
@@ -116,7 +119,7 @@ Data evidence_view(const Markup& markup, const std::optional<Evidence>& evidence
   for (const Run& run : runs_of(*evidence)) runs.push_back(run_view(run));
   const double error = evidence->error_probability;
   return Fields{{"runs", or_false(runs)},
-                {"error_probability", or_false(error > 0 ? fmt::format("{:g}", error) : "")},
+                {"error_probability", or_false(error > 0 ? probability(error) : "")},
                 {"growth", or_false(growth_sentence(*evidence))},
                 {"worst", or_false(evidence->worst ? worst_sentence(*evidence->worst) : "")},
                 {"worst_command", or_false(written(markup.listing, evidence->worst_command))}};
@@ -145,7 +148,7 @@ Data premises_view(const Scene& scene, const About& about) {
   return or_false(premises);
 }
 
-List notes_view(const Markup& markup, const Result& result) {
+List notes_view(const Scene& scene, const Result& result) {
   std::vector<std::string> notes = result.notes;
   if (result.evidence) {
     for (const std::string& note : result.evidence->notes) {
@@ -153,7 +156,7 @@ List notes_view(const Markup& markup, const Result& result) {
     }
   }
   List all;
-  for (const std::string& note : notes) all.push_back(Fields{{"remark", markup.prose(note)}});
+  for (const std::string& note : notes) all.push_back(Fields{{"remark", scene.linked_prose(note)}});
   return all;
 }
 
@@ -172,7 +175,7 @@ Data findings_view(const Scene& scene, const Entry& entry) {
       {"tightest", case_view(markup, result.tightest, false)},
       {"evidence", evidence_view(markup, result.evidence)},
       {"figures", figures_view(scene, result.id)},
-      {"remarks", notes_view(markup, result)},
+      {"remarks", notes_view(scene, result)},
       {"replay", markup.listing(fitted(markup, replay_command(result, false)))},
       {"run", fmt::format("Seed {}, budget {}", result.seed, result.budget)}};
 }
@@ -190,11 +193,12 @@ Fields link_view(const Scene& scene, const Entry& entry) {
   const About& about = entry.result.about;
   Fields link = badge_view(entry.standing);
   link["label"] = Data(label_of(entry));
-  link.insert({{"id", entry.result.id},
-               {"anchor", anchor(entry.result.id)},
-               {"titled", !about.title.empty()},
-               {"title", about.title.empty() ? scene.markup.text(entry.result.id)
-                                             : scene.markup.prose(without_full_stop(about.title))}});
+  link.insert(
+      {{"id", entry.result.id},
+       {"anchor", anchor(entry.result.id)},
+       {"titled", !about.title.empty()},
+       {"title", about.title.empty() ? scene.markup.text(entry.result.id)
+                                     : scene.markup.prose(without_full_stop(about.title))}});
   return link;
 }
 
@@ -224,15 +228,16 @@ Data claim_view(const Scene& scene, const Entry& entry, const Step& step) {
   Fields view = link_view(scene, entry);
   view.insert({{"variant", &entry != &step.main()},
                {"is_repair", result.id.ends_with(".repaired")},
-               {"theorem", about.theorem},
+               {"theorem", about.theorem && about.title.find("heorem") == std::string::npos},
                {"verdict", verdict_name(entry)},
                {"sentence", verdict_sentence(entry)},
-               {"message", or_false(entry.checked() && result.verdict != Verdict::error ? as_sentence(result.message) : result.message)},
+               {"message", or_false(entry.checked() && result.verdict != Verdict::error
+                                        ? as_sentence(result.message)
+                                        : result.message)},
                {"statement", or_false(written(markup.statement, about.statement))},
-               {"listing", or_false(written(markup.listing,
-                                            without_annotations(result.listing)))},
-               {"hypotheses", or_false(markup.prose(about.hypotheses))},
-               {"note", or_false(markup.prose(about.note))},
+               {"listing", or_false(written(markup.listing, without_annotations(result.listing)))},
+               {"hypotheses", or_false(scene.linked_prose(about.hypotheses))},
+               {"note", or_false(scene.linked_prose(about.note))},
                {"file", or_false(place(result.file, result.line))},
                {"premises", premises_view(scene, about)},
                {"false_premises", links_view(scene, scene.outline.false_premises(entry))},

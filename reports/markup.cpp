@@ -66,11 +66,43 @@ std::string latex_statement(std::string_view source) {
   return formula ? "\\(\\displaystyle " + formula->latex + "\\)" : latex_code(source);
 }
 
+std::string html_link(std::string_view id) {
+  return "<a href=\"#" + anchor(id) + "\">" + html_text(id) + "</a>";
+}
+
+std::string markdown_link(std::string_view id) {
+  return "[" + markdown_text(id) + "](#" + anchor(id) + ")";
+}
+
+std::string latex_link(std::string_view id) {
+  return "\\hyperlink{" + anchor(id) + "}{" + latex_text(id) + "}";
+}
+
+std::string with_links(const Markup& markup, const std::string& text,
+                       const Markup::IsClaim& is_claim) {
+  constexpr std::string_view in_id =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_";
+  std::string out;
+  std::size_t written = 0;
+  for (auto from = text.find_first_of(in_id); is_claim && from != text.npos;) {
+    const auto to = std::min(text.find_first_not_of(in_id, from), text.size());
+    std::string word = text.substr(from, to - from);
+    if (word.ends_with('.')) word.pop_back();
+    // An id without a dot may be an ordinary word, and in Markdown a link after ! is an image.
+    if (word.find('.') != word.npos && is_claim(word) && (from == 0 || text[from - 1] != '!')) {
+      out += markup.text(text.substr(written, from - written)) + markup.link(word);
+      written = from + word.size();
+    }
+    from = text.find_first_of(in_id, to);
+  }
+  return out + markup.text(text.substr(written));
+}
+
 }  // namespace
 
-std::string Markup::prose(std::string_view source) const {
+std::string Markup::prose(std::string_view source, const IsClaim& is_claim) const {
   const auto plain = [&](std::string_view part) {
-    return text(replaced(std::string(part), "\\$", "$"));
+    return with_links(*this, replaced(std::string(part), "\\$", "$"), is_claim);
   };
   std::string out;
   while (true) {
@@ -83,9 +115,9 @@ std::string Markup::prose(std::string_view source) const {
   }
 }
 
-const Markup html{html_text, html_code, html_listing, html_formula, html_formula};
-const Markup markdown{markdown_text, markdown_code, markdown_listing, markdown_formula,
-                      markdown_statement};
-const Markup latex{latex_text, latex_code, latex_code, latex_formula, latex_statement};
+const Markup html{html_text, html_code, html_listing, html_formula, html_formula, html_link};
+const Markup markdown{markdown_text,    markdown_code,      markdown_listing,
+                      markdown_formula, markdown_statement, markdown_link};
+const Markup latex{latex_text, latex_code, latex_code, latex_formula, latex_statement, latex_link};
 
 }  // namespace lemmacheck::reports::detail

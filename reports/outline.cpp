@@ -22,6 +22,7 @@ Standing standing_of(const Result& result) {
     case Verdict::refuted:
     case Verdict::contradicted:
       if (!erratum) return Standing::unexpected;
+      if (result.about.source.part.starts_with("Pitfall")) return Standing::pitfall;
       return result.id.ends_with(without_hypothesis) ? Standing::needed : Standing::erratum;
     default:
       return Standing::unsettled;

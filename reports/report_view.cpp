@@ -32,8 +32,15 @@ Fields step_view(const Scene& scene, const Step& step, int number) {
 Data break_view(const Scene& scene, const Part& part) {
   const auto step = std::ranges::find_if(part.steps, is_false, &Step::standing);
   if (step == part.steps.end()) return false;
+  Entries further;
+  for (const Step& later : std::ranges::subrange(step + 1, part.steps.end())) {
+    if (is_false(later.standing) && scene.outline.false_premises(later.main()).empty()) {
+      further.push_back(&later.main());
+    }
+  }
   Fields view = link_view(scene, step->main());
-  view.insert({{"number", std::to_string(step - part.steps.begin() + 1)},
+  view.insert({{"further", links_view(scene, further)},
+               {"number", std::to_string(step - part.steps.begin() + 1)},
                {"dependents", links_view(scene, scene.outline.dependents(step->main()))}});
   return view;
 }
@@ -68,12 +75,16 @@ void add_theorems(const Scene& scene, const Text& text, Fields& view) {
       Fields theorem = link_view(scene, culprit);
       const Entry* repair = scene.outline.repair_of(culprit);
       const std::string& statement = culprit.result.about.statement;
-      theorem.emplace("formula", or_false(statement.empty() || statement.size() > longest_in_summary ? "" : scene.markup.formula(statement)));
+      theorem.emplace("formula", or_false(statement.empty() || statement.size() > longest_in_summary
+                                              ? ""
+                                              : scene.markup.formula(statement)));
       theorem.emplace("repair", repair ? Data(link_view(scene, *repair)) : Data(false));
       failing.push_back(theorem);
     }
   }
-  view.insert({{"holding", links_view(scene, holding)}, {"failing", or_false(failing)}, {"offered", links_view(scene, offered)}});
+  view.insert({{"holding", links_view(scene, holding)},
+               {"failing", or_false(failing)},
+               {"offered", links_view(scene, offered)}});
 }
 
 Fields text_view(const Scene& scene, const Text& text, std::size_t number) {
@@ -132,7 +143,7 @@ void add_exceptions(const Scene& scene, const Entries& entries, Fields& view) {
     if (entry->checked() && needs_attention(entry->standing)) doubtful.push_back(entry);
     if (entry->standing != Standing::remark) continue;
     Fields remark = link_view(scene, *entry);
-    remark.emplace("note", scene.markup.prose(entry->result.about.note));
+    remark.emplace("note", scene.linked_prose(entry->result.about.note));
     unchecked.push_back(remark);
   }
   std::ranges::stable_sort(doubtful, {}, &Entry::standing);

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include <reports/detail/escape.hpp>
 #include <reports/detail/wording.hpp>
 
 namespace lemmacheck::reports::detail {
 
-const std::array<Badge, 9> badges{{
-    {Standing::proved, "proved", "∎", "\\blacksquare", "Proved",
+const std::array<Badge, 10> badges{{
+    {Standing::proved, "proved", "■", "\\blacksquare", "Proved",
      "True on the whole of the stated domain, by exhaustion or by a rigorous cover with intervals. "
      "It says nothing outside that domain."},
     {Standing::survived, "survived", "✓", "\\checkmark", "Survived",
@@ -18,6 +19,8 @@ const std::array<Badge, 9> badges{{
      "not that the text's conclusion is beyond repair."},
     {Standing::needed, "needed", "◇", "\\diamond", "Hypothesis needed",
      "The statement fails once a hypothesis is dropped. With the hypothesis it is untouched."},
+    {Standing::pitfall, "pitfall", "△", "\\triangle", "Pitfall",
+     "A tempting variant that fails, as expected. No text claims it."},
     {Standing::unexpected, "unexpected", "!", "\\mathbf{!}", "Unexpectedly false",
      "A claim that was expected to hold was refuted or contradicted. Either the claim or its "
      "encoding is wrong."},
@@ -43,13 +46,15 @@ std::string listed(const std::vector<std::string>& clauses) {
 std::string how_held(const Tally& tally) {
   if (tally.of(Standing::proved) == 0) return " (survived the search, not proved)";
   if (tally.of(Standing::survived) == 0) return " (proved)";
-  return fmt::format(" ({} proved, {} survived the search)", tally.of(Standing::proved), tally.of(Standing::survived));
+  return fmt::format(" ({} proved, {} survived the search)", tally.of(Standing::proved),
+                     tally.of(Standing::survived));
 }
 
 std::string how_false(const Tally& tally) {
   const int unexpected = tally.of(Standing::unexpected);
   if (unexpected == 0) return " as printed";
-  return tally.of(Standing::erratum) == 0 ? "" : fmt::format(", {} of them unexpectedly", unexpected);
+  return tally.of(Standing::erratum) == 0 ? ""
+                                          : fmt::format(", {} of them unexpectedly", unexpected);
 }
 
 std::string disproof(const Result& result) {
@@ -58,7 +63,8 @@ std::string disproof(const Result& result) {
   }
   const double error = result.evidence ? result.evidence->error_probability : 0;
   return "Contradicted by simulation: a confidence limit puts the expected regret above the bound" +
-         (error > 0 ? fmt::format(", with error probability at most {:g}.", error) : ".");
+         (error > 0 ? fmt::format(", with error probability at most {}.", probability(error))
+                    : ".");
 }
 
 std::string finding(const Result& result) {
@@ -99,6 +105,8 @@ std::string rounded(double value) {
   return whole ? grouped(std::llround(value)) : fmt::format("{:.4g}", value);
 }
 
+std::string probability(double value) { return replaced(fmt::format("{:g}", value), "e-0", "e-"); }
+
 std::string title_of(const Text& text) {
   return text.title.empty() ? "Claims with no named source" : text.title;
 }
@@ -121,7 +129,8 @@ std::string verdict_sentence(const Entry& entry) {
       return "There is no usable result, so nothing is known.";
     case Standing::needed:
       return entry.result.verdict == Verdict::refuted
-                 ? "Refuted, as expected: without the hypothesis, the exact witness below breaks it."
+                 ? "Refuted, as expected: without the hypothesis, the exact witness below breaks "
+                   "it."
                  : "False without the hypothesis, as expected. " + finding(entry.result);
     case Standing::unexpected:
       return "This was expected to hold. " + finding(entry.result);
@@ -142,6 +151,9 @@ std::string as_sentence(std::string message) {
 
 std::string effort_sentence(const Result& result) {
   if (result.cases == 0 && result.certified == 0) return "";
+  if (result.cases == 1 && result.certified == 1) {
+    return fmt::format("One case, certified at {} digits.", grouped(result.digits));
+  }
   std::vector<std::string> clauses{counted(result.cases, "case") + " searched"};
   if (result.accepted < result.cases) {
     clauses.push_back(grouped(result.accepted) + " met the assumptions");
@@ -213,8 +225,7 @@ std::string headline(const Text& text, bool has_gaps) {
     if (tally.false_theorems > 0) subjects.push_back(counted(tally.false_theorems, "theorem"));
     if (steps > 0) subjects.push_back(counted(steps, text.title.empty() ? "claim" : "step"));
     return fmt::format("{} {} false{}.{}", fmt::join(subjects, " and "), failed == 1 ? "is" : "are",
-                       how_false(tally),
-                       tally.in_doubt > 0 ? " " + doubt : "");
+                       how_false(tally), tally.in_doubt > 0 ? " " + doubt : "");
   }
   if (tally.in_doubt > 0) return doubt;
   if (has_gaps || !text.left_out.empty()) return "Checked only in part.";
@@ -226,14 +237,15 @@ std::string tally_sentence(const Text& text) {
   const Tally tally(text);
   const int held = tally.of(Standing::proved) + tally.of(Standing::survived);
   std::vector<std::string> clauses{fmt::format(
-      "{} of {} {}{}", held,
-      counted(tally.steps, text.title.empty() ? "claim" : "step"), held == 1 ? "holds" : "hold", held == 0 ? "" : how_held(tally))};
+      "{} of {} {}{}", held, counted(tally.steps, text.title.empty() ? "claim" : "step"),
+      held == 1 ? "holds" : "hold", held == 0 ? "" : how_held(tally))};
   const auto mention = [&](int count, std::string_view what) {
     if (count > 0) clauses.push_back(fmt::format("{} {}", count, what));
   };
   mention(tally.of(Standing::erratum), "false as printed");
   mention(tally.of(Standing::unexpected), "unexpectedly false");
   mention(tally.of(Standing::needed), "showing that a hypothesis is needed");
+  mention(tally.of(Standing::pitfall), "showing a pitfall");
   mention(tally.of(Standing::unconfirmed) + tally.of(Standing::unsettled), "not settled");
   mention(tally.of(Standing::missing), "with no result");
   mention(tally.of(Standing::remark), "with nothing to compute");

@@ -69,6 +69,7 @@ void record(const Assessment<T>& assessment, Decimal decimal, RegretOutput& outp
   output.trivial_bound = decimal(assessment.trivial_bound);
   if (assessment.theorem != nullptr) output.theorem = assessment.theorem->id;
   output.failure = assessment.failure;
+  output.passed_over = assessment.passed_over;
   for (const auto& [name, value] : assessment.parameters) output.parameters[name] = decimal(value);
   output.curve = assessment.curve;
 }

@@ -23,15 +23,23 @@ bool is_vacuous(const RegretOutput& output) {
 }
 
 /// The failure at its place in the file, which a title or a header sets apart from its round.
-Failure placed(const RegretOutput& output) {
-  Failure failure = *output.failure;
-  if (failure.column > 0) failure.column = output.layout.file_column(failure.column);
-  if (failure.row > 0) failure.row = output.layout.file_row(failure.row);
-  if (failure.row != output.failure->row) {
-    failure.found +=
-        fmt::format("{}(round {})", failure.found.empty() ? "" : " ", output.failure->row);
+Failure placed(Failure failure, const TableLayout& layout) {
+  const Index round = failure.row;
+  if (failure.column > 0) failure.column = layout.file_column(failure.column);
+  if (round > 0) failure.row = layout.file_row(round);
+  if (failure.row != round) {
+    failure.found += fmt::format("{}(round {})", failure.found.empty() ? "" : " ", round);
   }
   return failure;
+}
+
+std::vector<std::string> notes_of(const RegretOutput& output) {
+  std::vector<std::string> notes = output.notes;
+  for (const auto& [theorem, failure] : output.passed_over) {
+    notes.push_back(
+        fmt::format("{} does not apply: {}", theorem, placed(failure, output.layout).describe()));
+  }
+  return notes;
 }
 
 std::string method(const RegretOutput& output) {
@@ -53,7 +61,8 @@ std::string bound_line(const RegretOutput& output) {
                        is_vacuous(output) ? "; no better than the trivial bound here" : "");
   }
   if (!output.failure) return "none: no true bound is known for this learner";
-  return fmt::format("none: in {}, {}", output.theorem, placed(output).describe());
+  return fmt::format("none: in {}, {}", output.theorem,
+                     placed(*output.failure, output.layout).describe());
 }
 
 reports::Figure figure_of(const RegretOutput& output) {
@@ -100,7 +109,7 @@ std::string describe(const RegretOutput& output) {
   }
   row("bound", bound_line(output));
   row("trivial bound", shown(output, output.trivial_bound));
-  for (const std::string& note : output.notes) row("note", note);
+  for (const std::string& note : notes_of(output)) row("note", note);
   return text;
 }
 
@@ -124,14 +133,14 @@ std::string to_json(const RegretOutput& output) {
   }
   if (!output.theorem.empty()) json["theorem"] = output.theorem;
   if (output.failure) {
-    const Failure failure = placed(output);
+    const Failure failure = placed(*output.failure, output.layout);
     Json& failed = json["failed_hypothesis"] = {{"hypothesis", failure.hypothesis},
                                                 {"message", failure.describe()}};
     if (failure.row > 0) failed.update({{"round", output.failure->row}, {"row", failure.row}});
     if (failure.column > 0) failed["column"] = failure.column;
   }
   json["parameters"] = output.parameters;
-  json["notes"] = output.notes;
+  json["notes"] = notes_of(output);
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

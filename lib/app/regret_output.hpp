@@ -26,6 +26,7 @@ struct RegretOutput {
   std::string trivial_bound{};
   std::string theorem{};  ///< The id of the claim behind `bound` or `failure`.
   std::optional<Failure> failure{};
+  std::map<std::string, Failure> passed_over{};
   std::map<std::string, std::string> parameters{};
   std::vector<Checkpoint> curve{};
   std::vector<std::string> notes{};

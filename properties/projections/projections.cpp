@@ -136,7 +136,7 @@ LEMMA(
 }
 
 ERRATUM(
-    "proj.columns-first", .source = projection_step(40),
+    "proj.columns-first", .source = slate_bandits("Pitfalls for implementations", 7900),
     .statement = R"(\mathrm{RE}(M\|W) \le \mathrm{RE}(U\|W) \quad\text{for all } U \in \mathcal M)",
     .title = "Starting with the columns can stop at the wrong matrix",
     .hypotheses =

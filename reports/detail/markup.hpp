@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -14,9 +15,13 @@ struct Markup {
   Writer listing;    ///< A command or a file, on lines of its own.
   Writer formula;    ///< LaTeX, within a line.
   Writer statement;  ///< LaTeX, on a line of its own.
+  Writer link;       ///< To the claim with this id.
+
+  using IsClaim = std::function<bool(const std::string& word)>;
 
   /// Text in which $...$ encloses LaTeX and \$ is a dollar, as is a $ with no partner.
-  std::string prose(std::string_view source) const;
+  /// A dotted word that `is_claim` knows becomes a link.
+  std::string prose(std::string_view source, const IsClaim& is_claim = {}) const;
 };
 
 extern const Markup html;

@@ -16,6 +16,7 @@ enum class Standing {
   survived,
   erratum,      ///< False as printed, as expected.
   needed,       ///< False once a hypothesis is dropped, which is no fault of the text.
+  pitfall,      ///< A tempting variant that fails, and that no text claims.
   unexpected,   ///< Should hold, and is false.
   unconfirmed,  ///< Should be false, and was not shown to be.
   unsettled,    ///< Undecided, vacuous or an error.

@@ -28,6 +28,12 @@ struct Scene {
   const std::multimap<std::string, Illustration>& illustrations;  ///< By claim.
   const std::string& figure_fault;                                ///< Why there are none.
   const Markup& markup;
+
+  /// With the ids in it as links.
+  std::string linked_prose(std::string_view source) const {
+    return markup.prose(source,
+                        [this](const std::string& id) { return outline.find(id) != nullptr; });
+  }
 };
 
 /// Mustache takes an empty string for true.

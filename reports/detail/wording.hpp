@@ -20,7 +20,7 @@ struct Badge {
   const char* meaning;
 };
 
-extern const std::array<Badge, 9> badges;
+extern const std::array<Badge, 10> badges;
 const Badge& badge_of(Standing standing);
 
 /// "12,345", and "1 case" or "2 cases".
@@ -28,6 +28,8 @@ std::string grouped(std::int64_t count);
 std::string counted(std::int64_t count, std::string_view noun);
 /// Four significant digits, or all before the point.
 std::string rounded(double value);
+/// "1e-6", and not "1e-06".
+std::string probability(double value);
 
 std::string title_of(const Text& text);
 std::string label_of(const Entry& entry);

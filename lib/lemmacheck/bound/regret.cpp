@@ -56,10 +56,12 @@ Assessment<T> guarantee(const Algorithm& algorithm, const Game<T>& game, Evaluat
   if (algorithm.takes("eta")) result.parameters["eta"] = game.eta;
   if (algorithm.takes("gamma")) result.parameters["gamma"] = game.gamma;
   const std::vector<const Bound*> bounds = bounds_of(algorithm.name);
+
   for (const Bound* bound : bounds) {
     if (bound->kind != Kind::bound || bound->retune || bound->quoted == Quoted::never) continue;
     if (result.bound && bound->quoted != result.theorem->quoted) break;
     if (auto failure = detail::failing_hypothesis(*bound, game)) {
+      if (bound->quoted == Quoted::first) result.passed_over.emplace(bound->id, *failure);
       if (result.theorem && result.theorem->quoted == bound->quoted) continue;
       result.failure = std::move(failure);
       result.theorem = bound;
@@ -70,6 +72,7 @@ Assessment<T> guarantee(const Algorithm& algorithm, const Game<T>& game, Evaluat
       result.theorem = bound;
     }
   }
+  if (!result.bound || result.theorem->quoted == Quoted::first) result.passed_over.clear();
   result.trivial_bound =
       detail::trivial_bound(*(result.theorem ? result.theorem : bounds[0]), game);
   return result;

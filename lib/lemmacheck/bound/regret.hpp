@@ -19,6 +19,9 @@ struct Assessment {
   std::optional<T> bound{};
   std::optional<Failure> failure{};
   const Bound* theorem = nullptr;  ///< Whose bound or hypothesis that is.
+  /// Where `bound` is only a fallback: the learner's main theorems by id, and why they do not
+  /// apply.
+  std::map<std::string, Failure> passed_over{};
   T trivial_bound = T(0);
   std::map<std::string, T> parameters{};  ///< As used: "eta", "gamma", and the game's constants.
 };

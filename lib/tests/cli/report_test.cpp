@@ -121,11 +121,38 @@ TEST_F(Report, ItsReplayCommandRunsAndNothingElseDoes) {
 }
 
 TEST_F(Report, ListsRemarksAsNotChecked) {
-  if (box.run("lemmacheck check hull.total-mass --out results").status == 2)
-    GTEST_SKIP() << "the supplement's claims are not built";
+  ASSERT_EQ(box.run("lemmacheck check pre.vertex-min --out results").status, 0);
   ASSERT_EQ(report().status, 0);
-  EXPECT_THAT(form("report.md"), AllOf(HasSubstr("(#mw.normaliser) | – Not checked"),
-                                       HasSubstr("Checked only in part")));
+  EXPECT_THAT(form("report.md"), AllOf(HasSubstr("(#pre.regret-def) | – Not checked"),
+                                       HasSubstr("Left out of this run")));
+}
+
+TEST_F(Report, TellsANewFaultFromAnInheritedOne) {
+  save({sample("first", 1, Kind::erratum, Verdict::refuted),
+        sample("heir", 2, Kind::erratum, Verdict::refuted, {"first"}),
+        sample("second", 3, Kind::erratum, Verdict::refuted)});
+  ASSERT_EQ(report().status, 0);
+  EXPECT_THAT(
+      form("report.md"),
+      HasSubstr("Resting on it: heir. Further faults, which rest on nothing false: second."));
+}
+
+TEST_F(Report, APitfallIsNoFaultOfTheText) {
+  Result pitfall = sample("shortcut", 2, Kind::erratum, Verdict::refuted);
+  pitfall.about.source.part = "Pitfalls";
+  save({good, pitfall});
+  EXPECT_THAT(report().out, HasSubstr("No fault found"));
+  EXPECT_THAT(form("report.md"), HasSubstr("(#shortcut) | △ Pitfall"));
+}
+
+TEST_F(Report, LinksTheIdsInANote) {
+  Result noted = sample("step.one", 2, Kind::lemma, Verdict::survived);
+  noted.about.note = "A good bound, unlike step.none: see step.one.";
+  save({good, noted});
+  ASSERT_EQ(report().status, 0);
+  EXPECT_THAT(
+      form("index.html"),
+      HasSubstr(R"(A good bound, unlike step.none: see <a href="#step.one">step.one</a>.)"));
 }
 
 TEST_F(Report, NamesATruncatedResult) {
