@@ -1,6 +1,7 @@
 #include <lemmacheck/certify/judge.hpp>
 
 #include <array>
+#include <ranges>
 
 #include <lemmacheck/claim/detail/comparison.hpp>
 #include <lemmacheck/number/detail/reach.hpp>
@@ -63,12 +64,15 @@ std::optional<Outcome> run_body(const Claim& claim, const Run& run, Transcript<R
     run(transcript);
     return std::nullopt;
   } catch (const EmptyDomain&) {
+    if (!transcript.claims.empty()) return std::nullopt;
     message = "a domain is empty";
     return Outcome::outside;
   } catch (const OutsideDomain& error) {
     message = error.what();
     return Outcome::outside;
   } catch (const MissingInput&) {
+    // A witness need not have the inputs that come after its violation.
+    if (std::ranges::any_of(transcript.claims, certainly_fails)) return std::nullopt;
     throw;
   } catch (const Undecided& error) {
     message = error.what();
@@ -76,7 +80,8 @@ std::optional<Outcome> run_body(const Claim& claim, const Run& run, Transcript<R
     judgement.too_costly = dynamic_cast<const TooCostly*>(&error) != nullptr;
     return Outcome::unsettled;
   } catch (const InputError& error) {
-    if (!claim.listing.empty()) throw;
+    // The file is at fault only in a case that is certainly its own.
+    if (!claim.listing.empty() && std::ranges::all_of(transcript.assumptions, certainly_holds)) throw;
     message = error.what();
   } catch (const std::exception& error) {
     message = error.what();
@@ -121,8 +126,12 @@ Judgement judge_once(const Claim& claim, const Run& run) {
   } else {
     weigh(transcript.claims, judgement);
   }
-  if (!judgement.assumed &&
-      (judgement.outcome == Outcome::violated || thrown == Outcome::undefined)) {
+  const bool in_doubt =
+      judgement.outcome == Outcome::violated
+          ? !std::ranges::all_of(
+                transcript.assumptions | std::views::take(failure->assumptions_before), certainly_holds)
+          : thrown == Outcome::undefined && !judgement.assumed;
+  if (in_doubt) {
     judgement.outcome = Outcome::unsettled;
     judgement.message = "the claim fails, but whether the assumptions hold cannot be decided";
   }

@@ -118,6 +118,7 @@ class Checker {
     const Exhaustion quick =
         options_.prove ? exhaust(claim_, few_cases, second / 2, deadline_) : Exhaustion();
     if (settled_by(quick)) return;
+    searched_ = true;
     if (options_.search) {
       conclude(result_, search(claim_, options_.seed, search_budget(claim_, options_), deadline_),
                false);
@@ -138,7 +139,12 @@ class Checker {
 
   bool settled_by(const Exhaustion& exhaustion) {
     using End = Exhaustion::End;
-    if (exhaustion.end != End::complete && exhaustion.end != End::violated) return false;
+    // Even an unfinished pass may have met a point where the claim is undefined, or ties strictly.
+    const std::optional<Judgement>& suspicion = exhaustion.tally.suspicion;
+    const bool has_finding = searched_ && (exhaustion.tally.error ||
+                                           (suspicion && suspicion->outcome == Outcome::strict_tie));
+    if (exhaustion.end != End::complete && exhaustion.end != End::violated && !has_finding)
+      return false;
     result_.witness.reset();
     result_.message.clear();
     result_.notes.resize(result_.notes.size() - shortfall_notes_);
@@ -214,6 +220,7 @@ class Checker {
   Deadline deadline_;
   Result result_;
   std::size_t shortfall_notes_ = 0;
+  bool searched_ = false;
 };
 
 }  // namespace

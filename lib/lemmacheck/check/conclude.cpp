@@ -16,6 +16,7 @@ int digits_to_tell_apart(const Comparison<Real>& c, int available) {
 }
 
 std::string show(const Real& x, int digits) {
+  if (!x.is_exact() && x.width().is_infinite()) return x.str();
   return x.is_exact() && x.str().size() <= longest_fraction ? x.str() : x.decimal(digits);
 }
 

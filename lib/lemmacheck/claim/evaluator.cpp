@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include <lemmacheck/claim/detail/evaluator_arrays.hpp>
+#include <lemmacheck/number/detail/reach.hpp>
 
 namespace lemmacheck::detail {
 namespace {
@@ -43,26 +44,26 @@ void Evaluator<T>::misfit(std::string_view place, const std::string& message,
 template <ClaimScalar T>
 void Evaluator<T>::require_work_left(std::string_view place) const {
   if (steps_ > most_steps) {
-    throw script_.mistake(place,
+    throw PastLimit(script_.mistake(place,
                           fmt::format("one case passes the limit of {} operations", most_steps),
-                          "use smaller sizes or shorter ranges");
+                          "use smaller sizes or shorter ranges"));
   }
   if constexpr (std::same_as<T, Real>) {
     if (work_done() - start_ <= most_work) return;
     if (Precision::digits() > Precision::default_digits) {
       throw Undecided(fmt::format("one case is too much work at {} digits", Precision::digits()));
     }
-    throw script_.mistake(place, "one case passes the limit on work in exact arithmetic",
-                          "use smaller sizes or shorter ranges");
+    throw PastLimit(script_.mistake(place, "one case passes the limit on work in exact arithmetic",
+                          "use smaller sizes or shorter ranges"));
   }
 }
 
 template <ClaimScalar T>
 void Evaluator<T>::count_elimination(Index size, std::string_view place) {
   if (size > most_eliminated) {
-    throw script_.mistake(
+    throw PastLimit(script_.mistake(
         place, fmt::format("a {0}×{0} matrix is past the limit of {1}×{1} for det, inv and psd",
-                           size, most_eliminated));
+                           size, most_eliminated)));
   }
   count_steps(40 + size * size * size / 2, place);
 }
@@ -70,8 +71,8 @@ void Evaluator<T>::count_elimination(Index size, std::string_view place) {
 template <ClaimScalar T>
 void Evaluator<T>::require_entries(Index rows, Index columns, std::string_view place) const {
   if (max(rows, columns) <= most_entries && rows * columns <= most_entries) return;
-  throw script_.mistake(place, fmt::format("an array of {}×{} entries is past the limit of {}",
-                                           rows, columns, most_entries));
+  throw PastLimit(script_.mistake(place, fmt::format("an array of {}×{} entries is past the limit of {}",
+                                           rows, columns, most_entries)));
 }
 
 template <ClaimScalar T>
@@ -137,10 +138,10 @@ typename Evaluator<T>::Span Evaluator<T>::span(const Node& range) {
   const Index count = max<Index>(0, integer(range.operands[2]) - first + 1);
   terms_ += count;
   if (terms_ > most_terms) {
-    throw script_.mistake(
+    throw PastLimit(script_.mistake(
         range.text,
         fmt::format("one case has {} terms or more, past the limit of {}", terms_, most_terms),
-        "use a shorter range, or a closed form");
+        "use a shorter range, or a closed form"));
   }
   number_of(range.variable) = T(first);
   return {first, count};

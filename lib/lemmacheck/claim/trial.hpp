@@ -30,6 +30,7 @@ struct Comparison {
   T right;
   const Site* site;
   int link;  ///< Its position in a chain such as a <= b <= c, from 0.
+  std::size_t assumptions_before = 0;
 };
 
 /// The inputs being replayed do not fit the claim.

@@ -64,7 +64,7 @@ Real natural_power(const Real& base, const Real& exponent) {
 
 Real integer_power(const Real& base, const Real& exponent) {
   if (exponent < 0) return integer_power(1 / base, -exponent);
-  if (base.is_infinite()) return (exponent / 2).is_integer() ? abs(base) : base;
+  if (base.is_infinite()) return natural_power(base > 0 ? 1 : -1, exponent) * abs(base);
   return natural_power(base, exponent);
 }
 

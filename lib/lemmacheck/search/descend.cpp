@@ -92,7 +92,8 @@ class Descender {
       x += axis.unit * from_double<T>(offset);
     }
     const Reading<T>* reading = &inquiry_.run(tape_);
-    if (reading->rejected() && start_.obstacles == 0) reading = &mender_.mend(tape_, *reading);
+    // Held to the assumptions that it met, a case slides along them toward the next.
+    if (reading->rejected()) reading = &mender_.mend(tape_, *reading, start_.obstacles);
     const Score result = score(*reading, climber_.goal);
     if (result < climber_.score) {
       climber_.score = result;

@@ -21,11 +21,7 @@ const Reading<double>& complete(Inquiry& inquiry, Tape<double>& tape, const Styl
   return Mender<double>(inquiry).mend(tape, reading);
 }
 
-Index entries_of(const Tape<double>& tape) {
-  Index count = 0;
-  for (const Segment<double>& segment : tape) count += segment.size();
-  return count;
-}
+
 
 /// The best of a few random cases that share their leading integers, so that large sizes get their
 /// turn even where small ones are tighter.
@@ -104,6 +100,27 @@ void generate(Inquiry& inquiry) {
   });
   for (int i = 0; !inquiry.stage_over(); ++i) {
     cases(inquiry.dice.split(), i % (rc::kNominalSize + 1)).value();
+  }
+}
+
+void visit_landmarks(Inquiry& inquiry, std::span<const Real> landmarks) {
+  const std::vector<Tape<double>> starts = inquiry.accepted;
+  for (std::size_t start = 0; start < std::clamp<std::size_t>(starts.size(), 1, 3); ++start) {
+    Tape<double> tape = starts.empty() ? Tape<double>() : starts[start];
+    inquiry.run(tape);
+    for (const Real& landmark : landmarks) {
+      for (std::size_t s = 0; s < tape.size(); ++s) {
+        for (const double x : {landmark.to_double(), -landmark.to_double()}) {
+          if (inquiry.stage_over()) return;
+          if (x < tape[s].block.low || x > tape[s].block.high || tape[s].size() == 0) continue;
+          Tape<double> moved = tape;
+          moved[s].values[0] = x;
+          const Reading<double>& reading = inquiry.run(moved);
+          // `double` divides by zero without complaint.
+          if (start == 0 && reading.accepted() && reading.infinite) inquiry.certify(moved);
+        }
+      }
+    }
   }
 }
 

@@ -2,8 +2,10 @@
 
 #include <cfenv>
 
+#include <lemmacheck/claim/detail/comparison.hpp>
 #include <lemmacheck/number/detail/reach.hpp>
 #include <lemmacheck/search/detail/chord.hpp>
+#include <lemmacheck/search/detail/coarsen.hpp>
 #include <lemmacheck/search/detail/mend.hpp>
 
 namespace lemmacheck::detail {
@@ -12,6 +14,8 @@ namespace {
 constexpr double least_rounding = 1e-13;
 constexpr double most_rounding = 1e-6;
 constexpr std::size_t most_admitted = 8;
+constexpr Index most_entries_judged_as_found = 100;
+constexpr std::uint64_t work_past_a_limit = 1'500'000'000;
 
 std::size_t fingerprint(const Tape<Real>& tape) {
   std::string text;
@@ -45,6 +49,9 @@ void Inquiry::play(Tape<T>& tape, const Style& style, Transcript<T>& transcript,
     read(transcript, reading);
     if (reading.accepted()) player.trim();
   } catch (const EmptyDomain&) {
+    read(transcript, reading);
+  } catch (const PastLimit&) {
+    note_limit();
     reading.state = State::empty;
   } catch (const OutsideDomain&) {
     reading.state = State::empty;
@@ -105,13 +112,32 @@ void Inquiry::examine(const Tape<double>& tape, Margin& margin) {
     if (due(faint_seen_, 1)) certify(tape);
   } else if (due(clear_seen_, 2)) {
     urgent_ = true;
-    const Outcome outcome = certify(tape);
+    const Outcome outcome = certify_failure(tape, margin);
     urgent_ = outcome == Outcome::violated;
     if (outcome == Outcome::holds || outcome == Outcome::tie) {
       rounding = std::max(rounding, std::min(2 * depth, most_rounding));
     }
   }
   margin.slack = std::abs(margin.slack);
+}
+
+Outcome Inquiry::certify_failure(const Tape<double>& tape, const Margin& margin) {
+  if (entries_of(tape) <= most_entries_judged_as_found) return certify(tape);
+  const double deep_enough = std::max(margin.relative() / 2, -most_rounding);
+  Reading<double> reading;
+  const Tape<double> coarse = coarsened(tape, [&](Tape<double>& next) {
+    play(next, {}, rounded_transcript_, reading);
+    const Score result = score(reading, {margin.link, Lens::relative});
+    return result.obstacles == 0 && result.value < deep_enough;
+  });
+  const Outcome outcome = certify(to_exact(coarse));
+  return outcome == Outcome::violated ? outcome : certify(tape);
+}
+
+void Inquiry::note_limit() {
+  if (past_limit) return;
+  past_limit = std::current_exception();
+  work_at_limit_ = work_done();
 }
 
 /// Whether the slack stays the same when every operation rounds up, and when every one rounds down.
@@ -148,8 +174,15 @@ void Inquiry::sample(std::vector<Tape<double>>& kept, std::int64_t& seen,
 
 Judgement Inquiry::judge(Tape<Real>& tape, const Style& style) {
   Player<Real> player(tape, dice, style);
-  return detail::judge(
-      claim_, [&]() -> Choices<Real>& { return player.rewind(); }, work_of_a_case());
+  try {
+    return detail::judge(
+        claim_, [&]() -> Choices<Real>& { return player.rewind(); }, work_of_a_case());
+  } catch (const PastLimit&) {
+    note_limit();
+    Judgement skipped;
+    skipped.outcome = Outcome::outside;
+    return skipped;
+  }
 }
 
 Outcome Inquiry::certify(Tape<Real> tape) {
@@ -221,7 +254,7 @@ void Inquiry::suspect(Tape<Real> tape) {
 /// Overlapping sides are suspicious, and so is a throw where `double` sees no margin. Neither is
 /// where the numbers are so extreme that they leave the range of `double`.
 bool Inquiry::is_suspicious(const Tape<Real>& tape, const Judgement& judgement) {
-  if (judgement.root_of_tie) return false;
+  
   if (judgement.too_costly) return urgent_;
   Tape<double> rounded = to_rounded(tape);
   Transcript<double> transcript;
@@ -229,6 +262,11 @@ bool Inquiry::is_suspicious(const Tape<Real>& tape, const Judgement& judgement) 
   std::feclearexcept(FE_OVERFLOW | FE_UNDERFLOW);
   play(rounded, {}, transcript, reading);
   if (std::fetestexcept(FE_OVERFLOW | FE_UNDERFLOW) != 0) return false;
+  if (judgement.root_of_tie) {
+    return reading.accepted() && std::ranges::any_of(reading.margins, [](const Margin& m) {
+             return m.fails() && (is_strict(m.relation) || m.slack < -most_rounding);
+           });
+  }
   const auto clearly_holds = [](const Margin& m) {
     return m.relation == Relation::equal ? m.relative() > -least_rounding : !m.fails();
   };
@@ -243,6 +281,7 @@ void Inquiry::begin_stage(std::int64_t cases, std::uint64_t work, double share_o
 }
 
 bool Inquiry::stage_over() const {
+  if (past_limit && !tally.violation && work_done() > work_at_limit_ + work_past_a_limit) return true;
   return violating || tally.cases >= last_case_ || work_done() >= last_work_ ||
          deadline_.passed(share_of_time_);
 }

@@ -120,11 +120,12 @@ const Reading<T>& Mender<T>::follow(Tape<T>& tape, const Line& line, Reading<T> 
 }
 
 template <ClaimScalar T>
-const Reading<T>& Mender<T>::mend(Tape<T>& tape, const Reading<T>& reading) {
+const Reading<T>& Mender<T>::mend(Tape<T>& tape, const Reading<T>& reading, int obstacles) {
   const Precision precision(Inquiry::steering_digits);
   const Reading<T>* latest = &reading;
   for (int attempt = 0;
        attempt < 4 && latest->rejected() && is_finite(latest->gap) && !tape.empty(); ++attempt) {
+    if (score(*latest, {}).obstacles <= obstacles) break;
     const Reading<T> start = *latest;
     if (steady_) {
       auto [known, is_new] = gradients_.try_emplace(start.assumptions_met);

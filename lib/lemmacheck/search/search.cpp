@@ -23,6 +23,8 @@ Tally search(const Claim& claim, std::uint64_t seed, const SearchBudget& budget,
   Inquiry inquiry(claim, seed, budget, deadline);
   inquiry.begin_stage(budget.generated, budget.double_work / 4, 0.15);
   generate(inquiry);
+  inquiry.begin_stage(budget.generated / 10, budget.double_work / 16, 0.2);
+  visit_landmarks(inquiry, claim.landmarks);
   // A first share of the optimising comes before the slow stages, and the rest after them.
   inquiry.begin_stage(budget.optimised / 2, budget.double_work * 3 / 8, 0.35);
   optimise(inquiry);
@@ -43,6 +45,8 @@ Tally search(const Claim& claim, std::uint64_t seed, const SearchBudget& budget,
 
   if (inquiry.violating) {
     simplify(inquiry, Tape<Real>(*inquiry.violating), inquiry.tally.violation);
+  } else if (inquiry.past_limit) {
+    std::rethrow_exception(inquiry.past_limit);
   } else if (inquiry.undefined) {
     simplify(inquiry, *inquiry.undefined, inquiry.tally.error);
   }

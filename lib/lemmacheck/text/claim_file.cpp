@@ -73,6 +73,9 @@ Claim parse_claim(std::string_view text, std::string_view name) {
   claim.line =
       std::ranges::find(script->statements, Statement::Kind::claim, &Statement::kind)->site.line;
   claim.domain = conditions_of(*script);
+  for (const detail::Node& node : script->nodes) {
+    if (node.op == detail::Op::number) claim.landmarks.push_back(node.exact);
+  }
   return claim;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Two reasons for `Undecided` that say nothing against a claim.
+// Reasons to give up on a case that say nothing against the claim.
 
 #include <cstdint>
 
@@ -15,6 +15,11 @@ struct RootOfTie : Undecided {
 
 struct TooCostly : Undecided {
   using Undecided::Undecided;
+};
+
+/// The case is larger than a claim file may ask for.
+struct PastLimit : InputError {
+  explicit PastLimit(const InputError& refusal) : InputError(refusal) {}
 };
 
 /// While it lives, this thread's arithmetic on `Real` throws `TooCostly` after that much more work.

@@ -34,6 +34,7 @@ class Inquiry {
   /// Starts a stage, which ends after that many cases, that much work or that share of the time.
   void begin_stage(std::int64_t cases, std::uint64_t work, double share_of_time);
   bool stage_over() const;
+  std::int64_t cases_left() const { return last_case_ - tally.cases; }
   /// Whether the work allowed for judging is spent.
   bool judged_enough() const { return certify_work_ >= budget_.certify_work; }
 
@@ -45,6 +46,8 @@ class Inquiry {
   std::vector<Tape<double>> drowned;
   std::optional<Tape<Real>> violating;
   std::optional<Tape<Real>> undefined;
+  /// The first `PastLimit`. The search goes on briefly, since a witness would settle the claim.
+  std::exception_ptr past_limit;
 
  private:
   template <ClaimScalar T>
@@ -58,6 +61,8 @@ class Inquiry {
   void sample(std::vector<Tape<double>>& kept, std::int64_t& seen, const Tape<double>& tape);
   Outcome certify_near(const Tape<Real>& excluded);
   void suspect(Tape<Real> tape);
+  Outcome certify_failure(const Tape<double>& tape, const Margin& margin);
+  void note_limit();
   bool is_suspicious(const Tape<Real>& tape, const Judgement& judgement);
 
   const Claim& claim_;
@@ -66,6 +71,7 @@ class Inquiry {
 
   std::int64_t last_case_ = 0;
   std::uint64_t last_work_ = 0;
+  std::uint64_t work_at_limit_ = 0;
   double share_of_time_ = 1;
   std::uint64_t certify_work_ = 0;
 

@@ -19,8 +19,9 @@ class Mender {
   /// varies smoothly with the given one. Otherwise it tries single entries.
   explicit Mender(Inquiry& inquiry, bool steady = false) : inquiry_(inquiry), steady_(steady) {}
 
-  /// `reading` is that of `tape`. Returns the reading of the tape as it is left.
-  const Reading<T>& mend(Tape<T>& tape, const Reading<T>& reading);
+  /// `reading` is that of `tape`. Returns the reading of the tape as it is left. It stops once
+  /// the case has no more than `obstacles` (see `Score`).
+  const Reading<T>& mend(Tape<T>& tape, const Reading<T>& reading, int obstacles = 0);
 
  private:
   using Line = std::vector<std::pair<Position, T>>;

@@ -31,4 +31,8 @@ struct Descent {
 template <ClaimScalar T>
 void descend(Inquiry& inquiry, Climber<T>& climber, const Descent& descent);
 
+/// Takes a smooth minimum from the digits of `double` to those of `Real`, unless that needs more
+/// than `most_cases` runs.
+void polish(Inquiry& inquiry, const Tape<double>& start, int link, std::int64_t most_cases);
+
 }  // namespace lemmacheck::detail

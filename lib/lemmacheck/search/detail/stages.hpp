@@ -9,6 +9,9 @@ namespace lemmacheck::detail {
 /// Random cases from RapidCheck, in `double`.
 void generate(Inquiry& inquiry);
 
+/// Sets each input in turn to each number that the claim mentions, where poles and kinks lie.
+void visit_landmarks(Inquiry& inquiry, std::span<const Real> landmarks);
+
 /// Local optimisation from many starts, in `double`.
 void optimise(Inquiry& inquiry);
 

@@ -21,6 +21,13 @@ struct Segment {
 template <ClaimScalar T>
 using Tape = std::vector<Segment<T>>;
 
+template <ClaimScalar T>
+Index entries_of(const Tape<T>& tape) {
+  Index count = 0;
+  for (const Segment<T>& segment : tape) count += segment.size();
+  return count;
+}
+
 struct Position {
   Index segment = 0;
   Index entry = 0;
