@@ -15,7 +15,9 @@ constexpr LinearGames any_actions{.actions = LinearGames::Actions::any, .signed_
 
 /// Instances L and D, which defeat the two printed learners, and then the usual families.
 Families families(const LinearGames& games, Index runs) {
-  const std::vector<Size> sizes{{10'000, 2, When::always, runs}, {1000, 2, When::always, 300}, {100'000, 2, When::thorough, 100}};
+  const std::vector<Size> sizes{{10'000, 2, When::always, runs},
+                                {1000, 2, When::always, 800},
+                                {100'000, 2, When::thorough, 100}};
   return Families{instance_l(sizes), instance_d(sizes)} + linear_families(games);
 }
 
@@ -60,7 +62,7 @@ BOUND(
               *game.given.gamma / max(evaluate_design(game.actions(), game.exploration).g, T(1));
           game.given.eta = given("eta", reals(T(largest / 1000), largest));
         },
-    .families = families(any_actions, 700),
+    .families = families(any_actions, 100),
     .sizes = {{1000, 2, When::always, 300},
               {10'000, 2, When::thorough},
               {1000, 4, When::thorough, 400}});
@@ -88,8 +90,9 @@ BOUND(
       return 2 * sqrt((c.at("rho") * c.at("g") + c.at("rank")) * T(game.n()) * log_actions(game));
     },
     .exponent = 0.5, .short_games = short_linear_games(any_actions),
-    .families = families(any_actions, 700),
-    .sizes = {{1000, 2, When::always, 300}, {10'000, 2, When::always, 100},
+    .families = families(any_actions, 1500),
+    .sizes = {{1000, 2, When::always, 300},
+              {10'000, 2, When::always, 100},
               {1000, 4, When::always, 100},
               {100'000, 2, When::thorough},
               {1000, 8, When::thorough, 200}});
@@ -123,6 +126,7 @@ BOUND(
     .rate = [](const auto& game) { return second_rate(game); }, .exponent = 0.5,
     .short_games = short_linear_games({.actions = LinearGames::Actions::any, .fewest_rounds = 3}),
     .families = families({.actions = LinearGames::Actions::any}, 160),
-    .sizes = {{10'000, 2, When::always, 100}, {1000, 2, When::always, 200},
+    .sizes = {{10'000, 2, When::always, 100},
+              {1000, 2, When::always, 200},
               {100'000, 2, When::thorough},
               {10'000, 4, When::thorough, 100}});

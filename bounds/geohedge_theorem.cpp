@@ -29,7 +29,7 @@ FALSE_BOUND(
          .title = "The first theorem",
          .hypotheses = set_up + R"( $n \ge 2$.)",
          .note =
-             R"(The text leaves $C$ open. This tests the one that its proof gives, $C = 5/2 + 1/(k^{3/2}\sqrt{\ln n})$, and the plot of regret over rate shows it growing with $n$. Instance D has $\mathcal A = \{\delta e_1, \delta e_2, (1, -1)\}$ and $z_t = (1/\delta, 1/\delta)$, where $\delta = 1/(2n)$ shrinks with $n$. For a fixed $\delta$ the printed rate is correct, with a constant that depends on $\delta$ (fix.coordinate-printed).)",
+             R"(The text leaves $C$ open. This tests the one that its proof gives, $C = 5/2 + 1/(k^{3/2}\sqrt{\ln n})$, and the plot of regret over rate shows it growing with $n$. Instance D has $\mathcal A = \{\delta e_1, \delta e_2, (1, -1)\}$ and $z_t = (1/\delta, 1/\delta)$, where $\delta = 1/(2n)$ shrinks with $n$. For a fixed $\delta$ the printed rate is correct, with a constant that depends on $\delta$ (fix.coordinate-printed). The control is the learner of fix.design-printed.)",
          .rests_on = {"geohedge.6-4", "geohedge.quad", "geohedge.gamma-swap", "geohedge.constant"},
          .theorem = true},
     .algorithm = coordinate_exploration(),
@@ -45,7 +45,8 @@ FALSE_BOUND(
     .families = Families{instance_d({{1'000'000, 2, When::always, 400},
                                      {10'000, 2, When::always, 400},
                                      {100'000, 2, When::always, 200},
-                                     {10'000'000, 2, When::thorough, 100}})} +
+                                     {10'000'000, 2, When::thorough, 100}},
+                                    "fix.design-printed")} +
                 linear_families(),
     .sizes = {{1'000'000, 2, When::thorough}, {100'000, 2, When::always, 32}, {10'000, 2}});
 

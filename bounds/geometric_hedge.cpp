@@ -56,10 +56,6 @@ AnyLearner<T> start_design(const Game<T>& game) {
   return LeastSquaresGeometricHedge<T>(game.actions(), design, game.eta, game.gamma);
 }
 
-void require_plane(const Size& size) {
-  if (size.k != 2) throw InputError(fmt::format("this instance has dimension 2, not {}", size.k));
-}
-
 }  // namespace
 
 Algorithm coordinate_exploration() {
@@ -111,6 +107,10 @@ template void require_set_up(const Game<double>&, Hypotheses<double>&);
 template void require_set_up(const Game<Real>&, Hypotheses<Real>&);
 template void require_sizes(const Game<double>&, Hypotheses<double>&, Index);
 template void require_sizes(const Game<Real>&, Hypotheses<Real>&, Index);
+
+void require_plane(const Size& size) {
+  if (size.k != 2) throw InputError(fmt::format("this instance has dimension 2, not {}", size.k));
+}
 
 Family instance_l(std::vector<Size> sizes, std::string control) {
   const auto make = [](const Size& size, Knobs&) {

@@ -50,6 +50,9 @@ T second_theorem_eta(const Game<T>& game) {
   return 2 * sqrt(log(T(game.n())) / T(game.n()));
 }
 
+/// Throws `InputError` unless k = 2.
+void require_plane(const Size& size);
+
 /// 𝒜 = {e₁, e₂, (1 − 2/n, 1/n)} and z_t = (1/2, 1), which defeat least squares with γ = 0.
 Family instance_l(std::vector<Size> sizes, std::string control = {});
 /// 𝒜 = {δe₁, δe₂, (1, −1)} and z_t = (1/δ, 1/δ) with δ = 1/(2n), which defeat coordinate

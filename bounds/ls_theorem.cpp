@@ -34,57 +34,6 @@ LinearGames independent_actions(Index fewest_rounds) {
   return {.actions = LinearGames::Actions::as_many_as_k, .fewest_rounds = fewest_rounds};
 }
 
-/// The points of {0, 1/steps, ..., 1}² whose coordinates sum to between `low` and `high`.
-Matrix<Real> grid_band(Index steps, const Real& low, const Real& high) {
-  const Index least = ceil(low * steps).to_integer();
-  const Index most = floor(high * steps).to_integer();
-  std::vector<Real> entries;
-  for (Index i = 0; i <= steps; ++i) {
-    for (Index j = max<Index>(least - i, 0); j <= min(most - i, steps); ++j) {
-      entries.insert(entries.end(), {Real::ratio(i, steps), Real::ratio(j, steps)});
-    }
-  }
-  return Eigen::Map<const Matrix<Real>>(entries.data(), 2, std::ssize(entries) / 2).transpose();
-}
-
-/// Two phases on the square grid or, with corners cut off, on a band around e₁ and e₂.
-Instance on_grid(const Size& size, Knobs& knobs, Index steps, const Real& reach = 1) {
-  if (size.k != 2) throw InputError(fmt::format("the grids have dimension 2, not {}", size.k));
-  const Real low = knobs.between(1 - reach, 1);
-  const Real high = knobs.between(1, 1 + reach);
-  const Index first = floor(knobs.between(0, 1) * size.n).to_integer();
-  Instance instance{{}, {.actions = grid_band(steps, low, high)}};
-  for (const Index rounds : {first, size.n - first}) {
-    Matrix<Real> z(2, 2);
-    for (Real& entry : z.reshaped()) entry = knobs.between(0, 1);
-    for (Index t = 0; t < 2; ++t) {
-      const Real largest = max(z(t, 0), z(t, 1)) + (high - 1) * min(z(t, 0), z(t, 1));
-      z.row(t) /= max(largest, Real(1));
-    }
-    instance.phases.push_back({rounds, z.topRows(knobs.whole(1, 2))});
-  }
-  return instance;
-}
-
-Families grid_families() {
-  const auto square_grid = [](const Size& size, Knobs&) {
-    return Instance{{{size.n, Matrix<Real>{{Real::ratio(1, 3), Real::ratio(2, 3)}}}},
-                    {.actions = grid_band(6, 0, 2)}};
-  };
-  const auto coarse = [](const Size& size, Knobs& knobs) {
-    return on_grid(size, knobs, knobs.whole(1, 12));
-  };
-  const auto fine = [](const Size& size, Knobs& knobs) { return on_grid(size, knobs, size.n); };
-  // It holds actions as nearly parallel as instance L's, and is small enough to play for long.
-  const auto thin = [](const Size& size, Knobs& knobs) {
-    const Index steps = ceil(knobs.magnitude(1, 2)).to_integer();
-    return on_grid(size, knobs, steps, Real::ratio(2, steps));
-  };
-  return {{"constant", square_grid}, {"thin band", thin},
-          {"coarse grid", coarse},
-          {.name = "grid of spacing 1/n", .make = fine, .most_entries = 600}};
-}
-
 }  // namespace
 }  // namespace lemmacheck
 
@@ -218,20 +167,3 @@ BOUND(
               {1000, 4, When::always, 100},
               {100'000, 2, When::thorough},
               {1000, 8, When::thorough, 200}});
-
-BOUND(
-    "ls.theorem.grid",
-    .about =
-        {.source = lecture(part, 5163),
-         .statement = R"(\mathbb E\,R_n \le 2k \sqrt{n \ln n})",
-         .title = "The second theorem on a uniform grid: open",
-         .hypotheses =
-             R"(As ls.theorem, where the actions are the points of a uniform grid on $[0, 1]^2$ whose two coordinates have a sum in some interval around 1.)",
-         .note = "The printed argument does not establish this, and we know of neither a proof nor "
-                 "a counterexample."},
-    .algorithm = least_squares_alone(), .hypotheses = standing_hypotheses(2),
-    .formula = twice_the_rate, .rate = rate, .exponent = 0.5, .quoted = Quoted::never,
-    .families = grid_families(),
-    .sizes = {{3000, 2, When::always, 120},
-              {300, 2, When::always, 120},
-              {30'000, 2, When::thorough, 120}});

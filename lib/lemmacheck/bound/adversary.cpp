@@ -47,7 +47,7 @@ Picks short_games(const Bound& bound, const AdversaryOptions& options) {
   Picks picks;
   for (const Index n : {1, 2, 3, 4, 6, 8, 12}) {
     for (Pick& pick : searchable(bound, options, n, options.k.value_or(max<Index>(least_k, 2)))) {
-      if ( is_computed(bound, pick)) picks.push_back(std::move(pick));
+      if (is_computed(bound, pick)) picks.push_back(std::move(pick));
     }
   }
   return picks;
@@ -101,7 +101,8 @@ std::optional<Adversary> confirm(const Bound& bound, const Pick& pick, const Sam
   if (adversary.outcome == Outcome::unsettled) adversary.reason = finding.reason;
   if (adversary.outcome == Outcome::within_bound && measurement->regret > measurement->bound) {
     adversary.outcome = Outcome::unsettled;
-    adversary.reason = "the mean exceeds the bound and its lower limit does not; more --runs may decide";
+    adversary.reason =
+        "the mean exceeds the bound and its lower limit does not; more --runs may decide";
   }
   const bool affordable = pick.size.entries() <= most_certified_entries;
   if (measurement->runs == 0 && (affordable || adversary.outcome == Outcome::unsettled))

@@ -89,6 +89,11 @@ Phases alternation(const Box& box, Knobs& knobs) {
   return {{box.size.n - last, pattern}, {last, free_row(box, knobs)}};
 }
 
+Phases one_switch(const Box& box, Knobs& knobs) {
+  const Index first = box.share(knobs.between(0, 1));
+  return {{first, free_row(box, knobs)}, {box.size.n - first, free_row(box, knobs)}};
+}
+
 Phases phases(const Box& box, Knobs& knobs) {
   const Index first = box.share(knobs.magnitude(-box.log_horizon(), 0));
   const Index last = min(box.size.n - first, box.share(knobs.magnitude(-box.log_horizon(), 0)));
@@ -142,12 +147,17 @@ Families box_families(Real low, Real high) {
       return Instance{build(Box{low, high, size}, knobs), size.options};
     };
   };
-  return {
-      {"constant", from(constant)},   {"alternating", from(alternating)},
-      {"random", from(random)},       {"switching", from(switching)},
-      {"small gap", from(small_gap)}, {"late winner", from(late_winner)},
-      {"gaps", from(gaps)},           {"alternation", from(alternation)},
-      {"phases", from(phases)},       {.name = "table", .make = from(table), .most_entries = 48}};
+  return {{"constant", from(constant)},
+          {"alternating", from(alternating)},
+          {"random", from(random)},
+          {"switching", from(switching)},
+          {"small gap", from(small_gap)},
+          {"late winner", from(late_winner)},
+          {"gaps", from(gaps)},
+          {"alternation", from(alternation)},
+          {"one switch", from(one_switch)},
+          {"phases", from(phases)},
+          {.name = "table", .make = from(table), .most_entries = 48}};
 }
 
 }  // namespace lemmacheck

@@ -55,7 +55,6 @@ Claim to_claim(const Bound& bound) {
     const auto body = [&bound, sites](auto& given) { play_short_game(bound, *sites, given); };
     claim.in_double = body;
     claim.in_real = body;
-    
   }
   if (has_long_games(bound))
     claim.measure = [&bound](const Effort& effort) { return gather_evidence(bound, effort); };

@@ -21,6 +21,13 @@ struct Candidate {
   std::exception_ptr error{};
 };
 
+double score(const Measurement& m) {
+  // A violation comes first even where the bound is below 1, unless rounding explains it.
+  if (m.low > m.bound + 1e-9) return 1 + tightness(m);
+  // No learner can exceed a bound that is not below the trivial one, however near it comes.
+  return m.bound < m.trivial ? tightness(m) : tightness(m) / 2;
+}
+
 void evaluate(const Bound& bound, std::vector<Candidate>& candidates, const Sampling& sampling) {
   tbb::parallel_for_each(candidates, [&](Candidate& candidate) {
     candidate.score.reset();
@@ -28,8 +35,7 @@ void evaluate(const Bound& bound, std::vector<Candidate>& candidates, const Samp
       const std::optional<Measurement> m = measure_roughly(bound, candidate.pick, sampling);
       if (!m) return;
       if (std::isnan(tightness(*m))) throw Undefined("the regret or the bound is not a number");
-      // A violation comes first even where the bound is below 1, unless rounding explains it.
-      candidate.score = tightness(*m) + (m->low > m->bound + 1e-9 ? 1 : 0);
+      candidate.score = score(*m);
       candidate.sampled = m->runs > 0;
     } catch (const std::exception&) {
       candidate.error = std::current_exception();

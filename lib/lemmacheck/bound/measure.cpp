@@ -125,6 +125,11 @@ std::vector<Pick> replayed_instances(const Bound& bound, bool thorough) {
           fmt::format("{} has no family '{}' for a stored instance", bound.id, stored.family));
     }
     Size size = size_for(bound, *family, stored.n, stored.k);
+    if (const Index knobs = count_knobs(bound, *family, size); knobs != std::ssize(stored.knobs)) {
+      throw InputError(fmt::format(
+          "a stored instance of {} has {} knobs, and its family '{}' reads {}; search again",
+          bound.id, stored.knobs.size(), stored.family, knobs));
+    }
     picks.push_back({&*family, std::move(size), stored.knobs});
   }
   return picks;

@@ -1,5 +1,6 @@
 // Bounds declared as a user would, some of them planted false.
 #include <gmock/gmock.h>
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <lemmacheck/bound.hpp>
@@ -41,8 +42,9 @@ BOUND("tight", .algorithm = coin(), .hypotheses = unit_losses, .formula = percen
       .families = box_families(0, 1), .sizes = {{100, 2, When::always, 200}});
 FOUND("tight", "gaps", 50, 2, 0, 1, 0);
 
-FALSE_BOUND("too-low", .algorithm = coin(), .hypotheses = unit_losses, .formula = percent_of_horizon(40),
-            .families = box_families(0, 1), .sizes = {{100, 2, When::always, 400}});
+FALSE_BOUND("too-low", .algorithm = coin(), .hypotheses = unit_losses,
+            .formula = percent_of_horizon(40), .families = box_families(0, 1),
+            .sizes = {{100, 2, When::always, 400}});
 
 namespace lemmacheck {
 namespace {
@@ -71,6 +73,12 @@ TEST(Evidence, ReplaysStoredInstances) {
   EXPECT_NEAR(tightness(*evidence.worst), 1, 0.03);
 }
 
+TEST(Evidence, RefusesAStoredInstanceWhoseFamilyHasChanged) {
+  Bound bound = *find_bound("tight");
+  std::ranges::find(bound.families, "gaps", &Family::name)->make = bound.families.front().make;
+  EXPECT_REFUSED(gather_evidence(bound, {}), "has 3 knobs, and its family 'gaps' reads 0");
+}
+
 TEST(Evidence, IgnoresAViolationThatMissesAHypothesisByARounding) {
   Bound bound = *find_bound("too-low");
   bound.families = box_families(0, 1 + Real::parse("1e-30"));
@@ -96,10 +104,13 @@ TEST(Adversary, ContradictsALongGameAndRefutesAShortOne) {
 }
 
 TEST(Adversary, GainsNothingFromSelection) {
-  // The bound is attained, so the luckiest try exceeds it every time, and a fresh mean half the time.
+  // The bound is attained, so the luckiest try exceeds it every time, and a fresh mean half the
+  // time.
   int above = 0;
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
-    const Adversary found = search_adversaries(*find_bound("tight"), {.n = 25, .family = "gaps", .seed = seed, .tries = 120, .runs = 32})[0];
+    const Adversary found =
+        search_adversaries(*find_bound("tight"),
+                           {.n = 25, .family = "gaps", .seed = seed, .tries = 120, .runs = 32})[0];
     EXPECT_NE(found.outcome, Outcome::contradicts);
     EXPECT_EQ(found.outcome == Outcome::unsettled, found.measurement.regret > 12.5);
     EXPECT_EQ(found.measurement.runs, 32);
@@ -109,9 +120,11 @@ TEST(Adversary, GainsNothingFromSelection) {
 }
 
 TEST(Adversary, DoesNotDependOnTheNumberOfThreads) {
+  const tbb::global_control more_than_the_cores(tbb::global_control::max_allowed_parallelism, 5);
   const auto with_threads = [](int threads) {
     return tbb::task_arena(threads).execute([] {
-      const Adversary found = search_adversaries(*find_bound("too-low"), {.n = 100, .tries = 60, .runs = 50})[0];
+      const Adversary found =
+          search_adversaries(*find_bound("too-low"), {.n = 100, .tries = 60, .runs = 50})[0];
       return std::pair(found.pick.knobs, found.measurement.regret);
     });
   };
@@ -136,18 +149,22 @@ TEST(Instances, OfLinearGamesMeetTheirSetUp) {
 }
 
 TEST(Regret, QuotesATrueBoundAndNeverAnErratum) {
-  const Assessment<double> result = simulate_regret("coin", {}, rows(100, 0, 0.5), {.checkpoints = 4});
+  const Assessment<double> result =
+      simulate_regret("coin", {}, rows(100, 0, 0.5), {.checkpoints = 4});
   EXPECT_EQ(result.theorem->id, "tight");
   EXPECT_EQ(result.bound, 50);
   EXPECT_EQ(result.trivial_bound, 100);
   EXPECT_NEAR(result.curve.at(1).regret, 12.5, 0.3);
-  EXPECT_EQ(exact_regret("coin", {}, Losses<Real>(fixtures::table(2, "0 1/3 0 1/2"))).regret, Real::ratio(5, 12));
+  EXPECT_EQ(exact_regret("coin", {}, Losses<Real>(fixtures::table(2, "0 1/3 0 1/2"))).regret,
+            Real::ratio(5, 12));
 }
 
 TEST(Regret, NamesTheFirstRowThatBreaksAHypothesis) {
-  const auto result = simulate_regret("coin", {}, Losses<double>(2, {0, 1, 1, 0, 0, 1, 0, 1.5, -1, 0}));
+  const auto result =
+      simulate_regret("coin", {}, Losses<double>(2, {0, 1, 1, 0, 0, 1, 0, 1.5, -1, 0}));
   EXPECT_FALSE(result.bound);
-  EXPECT_THAT(result.failure->describe(), testing::HasSubstr("[0, 1] fails in row 4, column 2: the loss is 1.5"));
+  EXPECT_THAT(result.failure->describe(),
+              testing::HasSubstr("[0, 1] fails in row 4, column 2: the loss is 1.5"));
 }
 
 TEST(Regret, RefusesWhatItCannotDo) {

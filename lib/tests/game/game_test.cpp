@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <set>
@@ -116,6 +117,7 @@ TEST(Confidence, IsNearTheBestPossibleWithoutVariance) {
 }
 
 TEST(Simulation, DoesNotDependOnTheNumberOfThreads) {
+  const tbb::global_control more_than_the_cores(tbb::global_control::max_allowed_parallelism, 5);
   const auto with_threads = [](int threads) {
     std::vector<double> numbers;
     tbb::task_arena(threads).execute([&] {
