@@ -18,6 +18,27 @@ void require_same_size(const Script& script, NodeId a, NodeId b, std::string_vie
                                           script[a].exact.decimal(), script[b].exact.decimal()));
 }
 
+bool runs_over_range(const Node& node) { return node.op == Op::fold || node.op == Op::collect; }
+
+/// Whether the expression reads a variable strictly between the two, and does not bind it itself.
+bool reads_between(const Script& script, NodeId id, int after, int before) {
+  const Node& node = script[id];
+  if (node.op == Op::variable) return node.variable > after && node.variable < before;
+  if (runs_over_range(node)) before = min(before, node.variable);
+  return std::ranges::any_of(
+      node.operands, [&](NodeId operand) { return reads_between(script, operand, after, before); });
+}
+
+/// An empty range evaluates its sizes, when the indices of the ranges inside it have no value.
+void require_sizes_without_inner_index(const Script& script, const Node& range) {
+  for (const NodeId size : range.sizes) {
+    if (!reads_between(script, size, range.variable, Node::no_variable)) continue;
+    throw script.mistake(script[size].text,
+                         "the size of a term cannot depend on the index of an inner range",
+                         "give every term the same size, written without that index");
+  }
+}
+
 class Shaper {
  public:
   Shaper(Script& script, const Node& node) : script_(script), node_(node) {}
@@ -182,8 +203,8 @@ NodeId add_node(Script& script, Node node) {
     node.height = max(node.height, script[id].height + 1);
   }
   // An empty range evaluates its sizes, which may be written elsewhere.
-  const bool over_range = node.op == Op::fold || node.op == Op::collect;
-  if (over_range) {
+  if (runs_over_range(node)) {
+    require_sizes_without_inner_index(script, node);
     for (const NodeId id : node.sizes) node.height = max(node.height, script[id].height + 1);
     if (node.earliest >= node.variable) node.earliest = Node::no_variable;
   }

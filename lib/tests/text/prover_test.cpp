@@ -27,8 +27,8 @@ std::string twin(std::string line, bool first) {
   return line;
 }
 
-std::vector<std::string> twin_lines() {
-  std::ifstream in(TEST_DATA "/claims/proofs.txt");
+std::vector<std::string> lines_of(const std::string& file) {
+  std::ifstream in(TEST_DATA "/claims/" + file);
   std::vector<std::string> lines;
   for (std::string line; std::getline(in, line);) {
     if (!line.empty() && line[0] != '#') lines.push_back(line);
@@ -37,12 +37,17 @@ std::vector<std::string> twin_lines() {
 }
 
 TEST(Prover, ProvesTheTrueTwins) {
-  ASSERT_GT(twin_lines().size(), 100U);
-  for (const std::string& line : twin_lines()) EXPECT_TRUE(is_proved(twin(line, true))) << line;
+  ASSERT_GT(lines_of("proofs.txt").size(), 100U);
+  for (const std::string& line : lines_of("proofs.txt")) EXPECT_TRUE(is_proved(twin(line, true))) << line;
 }
 
 TEST(Prover, ProvesNoFalseTwin) {
-  for (const std::string& line : twin_lines()) EXPECT_FALSE(is_proved(twin(line, false))) << line;
+  for (const std::string& line : lines_of("proofs.txt")) EXPECT_FALSE(is_proved(twin(line, false))) << line;
+}
+
+TEST(Prover, OverlooksNoFarOrSingularPoint) {
+  ASSERT_GT(lines_of("unprovable.txt").size(), 30U);
+  for (const std::string& line : lines_of("unprovable.txt")) EXPECT_FALSE(is_proved(line)) << line;
 }
 
 TEST(Prover, ProvesNoFalseSample) {

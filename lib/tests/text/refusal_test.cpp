@@ -84,6 +84,14 @@ TEST(Refusal, ShapesMustMatch) {
   EXPECT_THAT(refusal(arrays + "u[n / 3] > 0", "n=2"), HasSubstr("whole number"));
 }
 
+TEST(Refusal, AnEmptySumNeverTakesItsShapeFromAnIndexWithoutAValue) {
+  EXPECT_THAT(refusal("claim sum(1 + sum(eye(j) for i in 1..0 for j in 2..2)) == 4"),
+              AllOf(HasSubstr(":1:23:"), HasSubstr("index of an inner range")));
+  EXPECT_EQ(outcome("claim sum([s for s in t..t + 1] for t in 1..2) == [3, 5]"), Outcome::holds);
+  EXPECT_EQ(outcome("claim sum(1 + sum(eye(sum(1 for j in 1..2)) for i in 1..0)) == 4"),
+            Outcome::holds);
+}
+
 TEST(Refusal, RefusesPastItsLimitsBeforeDoingTheWork) {
   std::string names;
   for (int i = 0; i < 2001; ++i) names += fmt::format("let a{} = 1\n", i);
