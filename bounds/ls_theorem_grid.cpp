@@ -1,4 +1,5 @@
-// An open question: whether the lecture's second theorem holds where the actions are a uniform grid.
+// An open question: whether the lecture's second theorem holds where the actions are a uniform
+// grid.
 #include "bounds/geometric_hedge.hpp"
 
 namespace lemmacheck {
@@ -10,7 +11,8 @@ Matrix<Real> grid(Index steps, Region inside) {
   std::vector<Real> entries;
   for (Index i = 0; i <= steps; ++i) {
     for (Index j = 0; j <= steps; ++j) {
-      if (inside(i, j)) entries.insert(entries.end(), {Real::ratio(i, steps), Real::ratio(j, steps)});
+      if (inside(i, j))
+        entries.insert(entries.end(), {Real::ratio(i, steps), Real::ratio(j, steps)});
     }
   }
   return Eigen::Map<const Matrix<Real>>(entries.data(), 2, std::ssize(entries) / 2).transpose();
@@ -39,8 +41,9 @@ Instance two_phases(const Size& size, Knobs& knobs, Matrix<Real> actions, const 
 }
 
 Instance constant(const Size& size, Knobs&) {
- require_plane(size);
-  return {{{size.n, Matrix<Real>{{Real::ratio(1, 3), Real::ratio(2, 3)}}}}, {.actions = square_grid(6)}};
+  require_plane(size);
+  return {{{size.n, Matrix<Real>{{Real::ratio(1, 3), Real::ratio(2, 3)}}}},
+          {.actions = square_grid(6)}};
 }
 
 Instance coarse_square(const Size& size, Knobs& knobs) {
@@ -52,7 +55,8 @@ Instance fine_square(const Size& size, Knobs& knobs) {
   return two_phases(size, knobs, square_grid(size.n), 2);
 }
 
-/// Around the segment from e₁ to e₂: neighbours are nearly parallel, and few enough to play for long.
+/// Around the segment from e₁ to e₂: neighbours are nearly parallel, and few enough to play for
+/// long.
 Instance band(const Size& size, Knobs& knobs) {
   const Index steps = ceil(knobs.magnitude(1, 2)).to_integer();
   const Index least = steps - knobs.whole(0, 2);
@@ -69,7 +73,8 @@ Instance triangle(const Size& size, Knobs& knobs) {
   const Index p = knobs.whole(1, sum - 1);
   const Index q = sum - p;
   const auto inside = [&](Index i, Index j) {
-    return i + j <= steps && q * (steps - i) <= (steps - p) * j && p * (steps - j) <= (steps - q) * i;
+    return i + j <= steps && q * (steps - i) <= (steps - p) * j &&
+           p * (steps - j) <= (steps - q) * i;
   };
   return two_phases(size, knobs, grid(steps, inside), 1);
 }

@@ -46,7 +46,9 @@ class Scale {
   double clamped(double value) const { return std::clamp(value, low_, high_); }
 
   std::string commands(char axis, std::string_view title) const {
-    std::string text = fmt::format("set {0}label {1} offset {4}\nset {0}range [{2:e}:{3:e}]\n", axis, label(title), low_, high_, axis == 'x' ? "0,0.9" : "0.8,0");
+    std::string text =
+        fmt::format("set {0}label {1} offset {4}\nset {0}range [{2:e}:{3:e}]\n", axis, label(title),
+                    low_, high_, axis == 'x' ? "0,0.9" : "0.8,0");
     if (!logarithmic_) return text + fmt::format("set {}tics {:e}\n", axis, step());
     text += fmt::format("set logscale {0}\nunset m{0}tics\n", axis);
     return text + fmt::format("set {}tics ({})\n", axis, fmt::join(logarithmic_tics(), ", "));
@@ -158,7 +160,8 @@ std::string shading(const Figure::Range& range) {
   if (!drawable(range.from) || !drawable(range.to)) return "";
   // The lines at its ends show a range that is too thin to shade.
   return fmt::format(
-      "set object rectangle from {0:e}, graph 0 to {1:e}, graph 1 behind fc rgb '#e8c9c5' fs solid noborder\n"
+      "set object rectangle from {0:e}, graph 0 to {1:e}, graph 1 behind fc rgb '#e8c9c5' fs solid "
+      "noborder\n"
       "set arrow from {0:e}, graph 0 to {0:e}, graph 1 nohead lc rgb '#a3271f' lw 1.2\n"
       "set arrow from {1:e}, graph 0 to {1:e}, graph 1 nohead lc rgb '#a3271f' lw 1.2\n",
       range.from, range.to);
@@ -177,7 +180,8 @@ std::string plot_commands(const Figure& figure) {
   const double height = plot_height(figure);
   std::string script = fmt::format(
       "reset\nset border 3 lc rgb '#555555'\nset tics nomirror out scale 0.5 textcolor rgb "
-      "'#222222'\nset xtics offset 0,0.35\nset format '%g'\nset rmargin 2.5\nset tmargin at screen {:e}\n"
+      "'#222222'\nset xtics offset 0,0.35\nset format '%g'\nset rmargin 2.5\nset tmargin at screen "
+      "{:e}\n"
       "set bmargin at screen {:e}\nset key at screen 0.06, screen {:e} left top Left reverse "
       "samplen 3 spacing 0.87\n",
       1 - 10 / height, 1 - 212 / height, 1 - 262 / height);
@@ -199,7 +203,9 @@ std::string plot_commands(const Figure& figure) {
   }
   for (const Figure::Range& range : figure.failing) script += shading(range);
   if (!figure.failing.empty()) {
-    plots.emplace_back("keyentry with boxes fc rgb '#e8c9c5' fs solid border lc rgb '#a3271f' title 'the claim fails'");
+    plots.emplace_back(
+        "keyentry with boxes fc rgb '#e8c9c5' fs solid border lc rgb '#a3271f' title 'the claim "
+        "fails'");
   }
   if (all.empty()) plots.emplace_back("NaN notitle");
   plots.insert(plots.begin(), bands.begin(), bands.end());

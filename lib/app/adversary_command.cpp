@@ -79,7 +79,8 @@ void print_text(const Bound& bound, const Adversary& adversary) {
                                                                    : "computed in floating point"));
   print_row("bound", fmt::format("{:.{}g}, where the trivial one is {:.6g}", m.bound,
                                  m.runs > 0 ? 6 : 12, m.trivial));
-  print_row("because", verdict == Verdict::vacuous ? "the bound is not below the trivial one here" : adversary.reason);
+  print_row("because", verdict == Verdict::vacuous ? "the bound is not below the trivial one here"
+                                                   : adversary.reason);
   print_row(
       "tried",
       fmt::format(

@@ -17,7 +17,8 @@ constexpr const char* why_three =
     "The draws that select an outcome form at most two intervals. Each may gain or lose one of "
     "these evenly spaced draws, and rounding at their ends one more.";
 
-/// Plays the input `path` on the rows of Z, compares p with its definition, and returns the learner.
+/// Plays the input `path` on the rows of Z, compares p with its definition, and returns the
+/// learner.
 template <ClaimScalar T, EstimatingLearner L>
 L claim_weights(Trial<T>& given, L learner, const Matrix<T>& Z) {
   const Vector<T> path = given("path", vectors(integers(1, learner.outcomes()), Z.rows()));
@@ -120,7 +121,8 @@ LEMMA("geohedge.weights", .source = definitions(60), .statement = weights,
   const auto game = Instance<T>::signed_rounds(given, given("n", integers(1, 4)));
   const auto learner = claim_weights(given, coordinate_start(given, game).learner, game.Z);
   const Vector<T> z = game.z(0);
-  CLAIM(learner.loss(learner.exploitation(), as_row(z)) == inner(learner.distribution(), times(game.A, z)));
+  CLAIM(learner.loss(learner.exploitation(), as_row(z)) ==
+        inner(learner.distribution(), times(game.A, z)));
 }
 
 LEMMA("geohedge.sampler", .source = definitions(70), .statement = frequencies,

@@ -17,7 +17,8 @@ using Run = std::vector<Measurement>;
 std::vector<Run> runs_of(const Evidence& evidence);
 
 /// The least-squares slope of log `value` on log `along`, if two points are positive.
-std::optional<double> growth_exponent(const Run& run, double Measurement::* value, std::int64_t Measurement::* along = &Measurement::horizon);
+std::optional<double> growth_exponent(const Run& run, double Measurement::* value,
+                                      std::int64_t Measurement::* along = &Measurement::horizon);
 
 std::vector<Figure> figures_of(const Result& result);
 

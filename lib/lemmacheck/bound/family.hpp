@@ -74,7 +74,6 @@ struct Family {
   /// The id of another bound, whose learner is shown on the same instances for comparison.
   std::string control{};
 
-  
   bool fits(const Size& size) const { return size.entries() <= most_entries; }
 };
 

@@ -81,7 +81,8 @@ std::optional<Outcome> run_body(const Claim& claim, const Run& run, Transcript<R
     return Outcome::unsettled;
   } catch (const InputError& error) {
     // The file is at fault only in a case that is certainly its own.
-    if (!claim.listing.empty() && std::ranges::all_of(transcript.assumptions, certainly_holds)) throw;
+    if (!claim.listing.empty() && std::ranges::all_of(transcript.assumptions, certainly_holds))
+      throw;
     message = error.what();
   } catch (const std::exception& error) {
     message = error.what();
@@ -129,7 +130,8 @@ Judgement judge_once(const Claim& claim, const Run& run) {
   const bool in_doubt =
       judgement.outcome == Outcome::violated
           ? !std::ranges::all_of(
-                transcript.assumptions | std::views::take(failure->assumptions_before), certainly_holds)
+                transcript.assumptions | std::views::take(failure->assumptions_before),
+                certainly_holds)
           : thrown == Outcome::undefined && !judgement.assumed;
   if (in_doubt) {
     judgement.outcome = Outcome::unsettled;

@@ -141,8 +141,9 @@ class Checker {
     using End = Exhaustion::End;
     // Even an unfinished pass may have met a point where the claim is undefined, or ties strictly.
     const std::optional<Judgement>& suspicion = exhaustion.tally.suspicion;
-    const bool has_finding = searched_ && (exhaustion.tally.error ||
-                                           (suspicion && suspicion->outcome == Outcome::strict_tie));
+    const bool has_finding =
+        searched_ &&
+        (exhaustion.tally.error || (suspicion && suspicion->outcome == Outcome::strict_tie));
     if (exhaustion.end != End::complete && exhaustion.end != End::violated && !has_finding)
       return false;
     result_.witness.reset();

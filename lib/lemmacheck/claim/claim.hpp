@@ -62,7 +62,7 @@ struct Claim {
   std::string listing{};              ///< Its text.
   std::vector<std::string> domain{};  ///< Its `for` and `assume` statements.
   std::string path{};                 ///< As the user typed it; empty if it is built in.
-  std::vector<Real> landmarks{};  ///< The numbers written in it.
+  std::vector<Real> landmarks{};      ///< The numbers written in it.
   /// Tries for a proof within that much work (see `work_done`).
   std::function<std::optional<Proof>(std::uint64_t work)> prove{};
 };

@@ -44,9 +44,9 @@ void Evaluator<T>::misfit(std::string_view place, const std::string& message,
 template <ClaimScalar T>
 void Evaluator<T>::require_work_left(std::string_view place) const {
   if (steps_ > most_steps) {
-    throw PastLimit(script_.mistake(place,
-                          fmt::format("one case passes the limit of {} operations", most_steps),
-                          "use smaller sizes or shorter ranges"));
+    throw PastLimit(script_.mistake(
+        place, fmt::format("one case passes the limit of {} operations", most_steps),
+        "use smaller sizes or shorter ranges"));
   }
   if constexpr (std::same_as<T, Real>) {
     if (work_done() - start_ <= most_work) return;
@@ -54,7 +54,7 @@ void Evaluator<T>::require_work_left(std::string_view place) const {
       throw Undecided(fmt::format("one case is too much work at {} digits", Precision::digits()));
     }
     throw PastLimit(script_.mistake(place, "one case passes the limit on work in exact arithmetic",
-                          "use smaller sizes or shorter ranges"));
+                                    "use smaller sizes or shorter ranges"));
   }
 }
 
@@ -71,8 +71,9 @@ void Evaluator<T>::count_elimination(Index size, std::string_view place) {
 template <ClaimScalar T>
 void Evaluator<T>::require_entries(Index rows, Index columns, std::string_view place) const {
   if (max(rows, columns) <= most_entries && rows * columns <= most_entries) return;
-  throw PastLimit(script_.mistake(place, fmt::format("an array of {}×{} entries is past the limit of {}",
-                                           rows, columns, most_entries)));
+  throw PastLimit(
+      script_.mistake(place, fmt::format("an array of {}×{} entries is past the limit of {}", rows,
+                                         columns, most_entries)));
 }
 
 template <ClaimScalar T>

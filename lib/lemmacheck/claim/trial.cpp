@@ -86,7 +86,8 @@ bool Trial<T>::assume(const T& left, Relation relation, const T& right, const Si
 
 template <ClaimScalar T>
 void Trial<T>::claim(const T& left, Relation relation, const T& right, const Site& site, int link) {
-  transcript_.claims.push_back({left, relation, right, &site, link, transcript_.assumptions.size()});
+  transcript_.claims.push_back(
+      {left, relation, right, &site, link, transcript_.assumptions.size()});
 }
 
 template <ClaimScalar T>

@@ -131,7 +131,8 @@ Projection<T> Polytope<T>::project_log(const Vector<T>& log_weights) const {
   if (!positive && !meets_support(log_weights)) {
     detail::refuse_projection("every point of the polytope has mass on an entry of weight 0");
   }
-  auto [result, slack] = detail::project_by_dual(rows_, log_weights, [](const auto&...) { return true; });
+  auto [result, slack] =
+      detail::project_by_dual(rows_, log_weights, [](const auto&...) { return true; });
   for (Index j = 0; j < slack.size(); ++j) {
     result.multipliers(j) /= scales_(j);
     result.infeasibility = max(result.infeasibility, T(-slack(j) * scales_(j)));

@@ -76,7 +76,8 @@ struct ColumnLimits {
 
 }  // namespace detail
 
-/// Whether an entry far below the working precision need only be small, or have the right logarithm.
+/// Whether an entry far below the working precision need only be small, or have the right
+/// logarithm.
 enum class Accuracy { absolute, relative };
 
 /// 𝓜/s, a set of distributions on the s·K entries taken row by row. With s = K it is the doubly
@@ -99,7 +100,8 @@ class Subpermutations {
   /// Iterative. Multiplier j scales column j by exp(-λ_j), and the infeasibility is the largest
   /// excess of a column sum of `matrix_of(point)` over 1.
   Projection<T> project(const Vector<T>& weights) const;
-  Projection<T> project_log(const Vector<T>& log_weights, Accuracy accuracy = Accuracy::absolute) const;
+  Projection<T> project_log(const Vector<T>& log_weights,
+                            Accuracy accuracy = Accuracy::absolute) const;
 
  private:
   void require_a_slate_in_support(const Vector<T>& log_weights) const;
@@ -135,7 +137,8 @@ Projection<T> Subpermutations<T>::project(const Vector<T>& weights) const {
 }
 
 template <Scalar T>
-Projection<T> Subpermutations<T>::project_log(const Vector<T>& log_weights, Accuracy accuracy) const {
+Projection<T> Subpermutations<T>::project_log(const Vector<T>& log_weights,
+                                              Accuracy accuracy) const {
   detail::require_log_weights(log_weights, size(), K_);
   require_a_slate_in_support(log_weights);
   const detail::ColumnLimits<T> limits{s_, K_};

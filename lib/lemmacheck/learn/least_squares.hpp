@@ -94,8 +94,8 @@ class LeastSquaresEstimator {
   ActionSet<T> actions_;
   std::shared_ptr<const Basis<T>> basis_;
   std::shared_ptr<const detail::PackedBasis> packed_;  ///< Only ever set in `double`.
-  Matrix<T> system_;  ///< C in the basis.
-  Vector<T> x_;       ///< The right side, and then b·ẑ for each member b of the basis.
+  Matrix<T> system_;                                   ///< C in the basis.
+  Vector<T> x_;  ///< The right side, and then b·ẑ for each member b of the basis.
   Vector<T> losses_;
 };
 

@@ -165,7 +165,8 @@ int widest_lanes() {
   return 2;
 }
 
-double reweigh(Vector<double>& behind, const double* losses, const Vector<double>& start, double eta, double* weights, int lanes) {
+double reweigh(Vector<double>& behind, const double* losses, const Vector<double>& start,
+               double eta, double* weights, int lanes) {
   Reweigh kernel{behind.data(), losses, start.data(), weights, behind.size(), eta};
   run(kernel, lanes);
   return kernel.lead;

@@ -21,8 +21,6 @@ const Reading<double>& complete(Inquiry& inquiry, Tape<double>& tape, const Styl
   return Mender<double>(inquiry).mend(tape, reading);
 }
 
-
-
 /// The best of a few random cases that share their leading integers, so that large sizes get their
 /// turn even where small ones are tighter.
 Climber<double> fresh_start(Inquiry& inquiry, const Goal& goal) {

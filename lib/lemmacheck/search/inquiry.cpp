@@ -254,7 +254,6 @@ void Inquiry::suspect(Tape<Real> tape) {
 /// Overlapping sides are suspicious, and so is a throw where `double` sees no margin. Neither is
 /// where the numbers are so extreme that they leave the range of `double`.
 bool Inquiry::is_suspicious(const Tape<Real>& tape, const Judgement& judgement) {
-  
   if (judgement.too_costly) return urgent_;
   Tape<double> rounded = to_rounded(tape);
   Transcript<double> transcript;
@@ -281,7 +280,8 @@ void Inquiry::begin_stage(std::int64_t cases, std::uint64_t work, double share_o
 }
 
 bool Inquiry::stage_over() const {
-  if (past_limit && !tally.violation && work_done() > work_at_limit_ + work_past_a_limit) return true;
+  if (past_limit && !tally.violation && work_done() > work_at_limit_ + work_past_a_limit)
+    return true;
   return violating || tally.cases >= last_case_ || work_done() >= last_work_ ||
          deadline_.passed(share_of_time_);
 }

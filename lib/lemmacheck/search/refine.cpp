@@ -120,7 +120,8 @@ void refine(Inquiry& inquiry) {
   }
   for (const Archive::Entry& entry :
        std::span(tight).first(std::min<std::size_t>(tight.size(), 6))) {
-    if (!inquiry.stage_over()) polish(inquiry, entry.tape, entry.goal.link, inquiry.cases_left() / 2);
+    if (!inquiry.stage_over())
+      polish(inquiry, entry.tape, entry.goal.link, inquiry.cases_left() / 2);
   }
   for (int visit = 0; !tight.empty() && !inquiry.stage_over(); ++visit) {
     const int share = std::min(static_cast<int>(tight.size()), 3 * (1 + visit / 2));

@@ -48,11 +48,13 @@ TEST(ErrataPage, EachCommandShowsWhatItsSectionSays) {
     SCOPED_TRACE(command);
     const json result = results_of(command).at(0);
     EXPECT_EQ(result["as_expected"], true);
-    EXPECT_THAT(section, HasSubstr("(" + code(result["id"]) + ", " + result["verdict"].get<std::string>() + ")"));
+    EXPECT_THAT(section, HasSubstr("(" + code(result["id"]) + ", " +
+                                   result["verdict"].get<std::string>() + ")"));
     EXPECT_THAT(section, HasSubstr("**Repair** (" + code(result["repair"]) + ")"));
     if (result["verdict"] == "contradicted") continue;
     const json& sides = result["case"];
-    EXPECT_THAT(section, HasSubstr(sides["left"].get<std::string>() + " against " + sides["right"].get<std::string>()));
+    EXPECT_THAT(section, HasSubstr(sides["left"].get<std::string>() + " against " +
+                                   sides["right"].get<std::string>()));
     const json stored = results_of("lemmacheck check " + result["id"].get<std::string>()).at(0);
     EXPECT_EQ(stored["replay"], command);
   }
@@ -71,7 +73,9 @@ TEST(ErrataPage, ListsEveryErratumAndHowOftenTheSearchFindsIt) {
     if (rows[0].ends_with("| simulated |")) continue;
     int found = 0;
     for (int seed = 1; seed <= 5; ++seed) {
-      const json result = results_of("lemmacheck check " + id + " --no-witness --seed " + std::to_string(seed)).at(0);
+      const json result =
+          results_of("lemmacheck check " + id + " --no-witness --seed " + std::to_string(seed))
+              .at(0);
       found += result["verdict"] == "refuted";
       EXPECT_THAT(rows[0], HasSubstr(code(result["repair"]))) << id;
     }

@@ -30,7 +30,8 @@ TEST(Design, IsExactOnSimpleSetsAndNearlyOptimalOnLargeOnes) {
   EXPECT_EQ(g_optimal_design(fixtures::table(1, "0 0")).g, 0);
 
   std::mt19937_64 random(6);
-  const Points many = Points::NullaryExpr(1000, 20, [&] { return std::uniform_real_distribution(-1.0, 1.0)(random); });
+  const Points many = Points::NullaryExpr(
+      1000, 20, [&] { return std::uniform_real_distribution(-1.0, 1.0)(random); });
   EXPECT_NEAR(g_optimal_design(many).g, 20.001, 0.001 + 1e-9);
 }
 

@@ -128,7 +128,8 @@ TEST(Projection, ConvergesWhateverTheSpreadOfTheLogWeights) {
 }
 
 TEST(Projection, BalancesEntriesThatNoColumnSumShows) {
-  const auto result = Subpermutations<double>(2, 3).project_log(doubles("0 -1e4 -1e4  0 0 0"), Accuracy::relative);
+  const auto result =
+      Subpermutations<double>(2, 3).project_log(doubles("0 -1e4 -1e4  0 0 0"), Accuracy::relative);
   EXPECT_NEAR(result.multipliers(0), 5000 - std::log(2), 1e-6);
 }
 
@@ -140,7 +141,8 @@ TEST(Projection, FindsTheLogarithmsOfFaintEntriesAsAHigherPrecisionDoes) {
     const Index K = s + 1 + trial % 3 / 2;
     Vector<Real> log_weights(s * K);
     for (Real& x : log_weights) x = -static_cast<int>(random() % 8) * (trial % 2 == 0 ? 60 : 13);
-    const auto rough = Subpermutations<double>(s, K).project_log(log_weights.unaryExpr(&to_double<Real>), Accuracy::relative);
+    const auto rough = Subpermutations<double>(s, K).project_log(
+        log_weights.unaryExpr(&to_double<Real>), Accuracy::relative);
     const auto fine = Subpermutations<Real>(s, K).project_log(log_weights, Accuracy::relative);
     EXPECT_TRUE(fine.converged);
     EXPECT_TRUE(near(fine.gap + fine.infeasibility, Real(0), number("1e-38")));

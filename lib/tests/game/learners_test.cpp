@@ -54,7 +54,8 @@ class ReferenceGame : public testing::TestWithParam<std::string> {
       play(CoordinateGeometricHedge<T>(actions, number<T>(in.at("delta")), eta, gamma), losses);
     } else if (in.contains("design")) {
       const Vector<T> weights = matrix_of<T>(json::array({in.at("design")})).transpose();
-      play(LeastSquaresGeometricHedge<T>(actions, evaluate_design(actions, weights), eta, gamma), losses);
+      play(LeastSquaresGeometricHedge<T>(actions, evaluate_design(actions, weights), eta, gamma),
+           losses);
     } else {
       play(LeastSquaresGeometricHedge<T>(actions, eta), losses);
     }
@@ -74,31 +75,39 @@ TEST_P(ReferenceGame, AgreesTo35Digits) {
   with_learner<Real>([&](const auto& learner, const Losses<Real>& losses) {
     const std::vector<Real> means = expected_losses(learner, losses);
     ASSERT_EQ(means.size(), expected("expected_loss_per_round").size());
-    for (std::size_t t = 0; t < means.size(); ++t) EXPECT_TRUE(agrees(means[t], expected("expected_loss_per_round")[t])) << t;
+    for (std::size_t t = 0; t < means.size(); ++t)
+      EXPECT_TRUE(agrees(means[t], expected("expected_loss_per_round")[t])) << t;
     EXPECT_TRUE(agrees(learner.best_fixed_loss(losses.total()), expected("best_fixed_loss")));
     EXPECT_TRUE(agrees(expected_regret(learner, losses), expected("expected_regret")));
 
     Real least = 0;
     const auto quadratic = [&](const auto& b) {
-      for (const Real& estimate : b.before.estimated_losses(b.outcome, b.z)) least = min(least, learner.eta() * estimate);
+      for (const Real& estimate : b.before.estimated_losses(b.outcome, b.z))
+        least = min(least, learner.eta() * estimate);
       return quadratic_term(b.before, b.outcome, b.z);
     };
-    EXPECT_TRUE(agrees(expectation(learner, losses, quadratic), expected("expected_quadratic_term")));
+    EXPECT_TRUE(
+        agrees(expectation(learner, losses, quadratic), expected("expected_quadratic_term")));
     EXPECT_TRUE(agrees(least, expected("min_eta_a_zhat_or_zero")));
-    const auto final_weight = [&](const auto& b) { return b.round + 1 == losses.rounds() ? b.after.log_total_weight() : Real(0); };
-    EXPECT_TRUE(agrees(expectation(learner, losses, final_weight), expected("expected_log_final_weight")));
+    const auto final_weight = [&](const auto& b) {
+      return b.round + 1 == losses.rounds() ? b.after.log_total_weight() : Real(0);
+    };
+    EXPECT_TRUE(
+        agrees(expectation(learner, losses, final_weight), expected("expected_log_final_weight")));
   });
 }
 
 TEST_P(ReferenceGame, SimulationAgreesWithTheTreeAndItsIntervalsCover) {
   const auto exact = number<double>(expected("expected_regret"));
   with_learner<double>([&](const auto& learner, const Losses<double>& losses) {
-    const Checkpoint many = simulate(learner, losses, {.runs = 100'000, .error_probability = 1e-6}).back();
+    const Checkpoint many =
+        simulate(learner, losses, {.runs = 100'000, .error_probability = 1e-6}).back();
     EXPECT_TRUE(many.low < exact && exact < many.high) << many.regret;
     EXPECT_LT(many.high - many.low, 0.04);
     int misses = 0;
     for (std::uint64_t seed = 0; seed < 200; ++seed) {
-      const Checkpoint few = simulate(learner, losses, {.runs = 30, .seed = seed, .error_probability = 0.1}).back();
+      const Checkpoint few =
+          simulate(learner, losses, {.runs = 30, .seed = seed, .error_probability = 0.1}).back();
       misses += exact < few.low || few.high < exact;
     }
     EXPECT_LE(misses, 20);
@@ -106,12 +115,14 @@ TEST_P(ReferenceGame, SimulationAgreesWithTheTreeAndItsIntervalsCover) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Lecture, ReferenceGame,
-                         testing::Values("d_exp3", "d_coordinate", "d_least_squares_3", "d_least_squares_4", "d_least_squares_design"),
+                         testing::Values("d_exp3", "d_coordinate", "d_least_squares_3",
+                                         "d_least_squares_4", "d_least_squares_design"),
                          [](const auto& test) { return test.param; });
 
 TEST(Tree, PrunesTheTowersOfExp3) {
   // With equal losses the regret is 0, while ln p falls beyond any exponent on the rarest paths.
-  const Real regret = expected_regret(Exp3<Real>(2, 1), phased_losses<Real>({{8, Matrix<Real>::Ones(1, 2)}}));
+  const Real regret =
+      expected_regret(Exp3<Real>(2, 1), phased_losses<Real>({{8, Matrix<Real>::Ones(1, 2)}}));
   EXPECT_TRUE(near(regret, Real(0), number("1e-35")));
 }
 

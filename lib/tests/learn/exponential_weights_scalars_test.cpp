@@ -57,12 +57,12 @@ std::vector<T> results() {
   const T gamma = ratio<T>(2, 5);
   const Design<T> design = g_optimal_design(A);
   std::vector<T> all = designs_and_nets<T>();
-  all.insert(all.end(), {regret_on_one_path(Hedge<T>(2, eta)),
-          regret_on_one_path(LinearHedge<T>(A, eta)),
-          regret_on_one_path(Exp3<T>(2, eta, gamma)),
-          regret_on_one_path(CoordinateGeometricHedge<T>(A, T(1), eta, gamma)),
-          regret_on_one_path(LeastSquaresGeometricHedge<T>(A, eta)),
-          regret_on_one_path(LeastSquaresGeometricHedge<T>(A, design, eta, gamma))});
+  all.insert(all.end(),
+             {regret_on_one_path(Hedge<T>(2, eta)), regret_on_one_path(LinearHedge<T>(A, eta)),
+              regret_on_one_path(Exp3<T>(2, eta, gamma)),
+              regret_on_one_path(CoordinateGeometricHedge<T>(A, T(1), eta, gamma)),
+              regret_on_one_path(LeastSquaresGeometricHedge<T>(A, eta)),
+              regret_on_one_path(LeastSquaresGeometricHedge<T>(A, design, eta, gamma))});
   return all;
 }
 

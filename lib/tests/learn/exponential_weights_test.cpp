@@ -144,18 +144,21 @@ Points many_actions(Index N, Index k) {
 TEST(TunedLoops, AgreeStepByStepWithTheGenericOnes) {
   const Real eta = Real::ratio(1, 8);
   const Real half = Real::ratio(1, 2);
-  for (const auto& [N, k] : {std::pair{8, 1}, {9, 2}, {15, 3}, {16, 4}, {100, 5}, {33, 6}, {21, 7}}) {
+  for (const auto& [N, k] :
+       {std::pair{8, 1}, {9, 2}, {15, 3}, {16, 4}, {100, 5}, {33, 6}, {21, 7}}) {
     SCOPED_TRACE(fmt::format("{} actions, k = {}", N, k));
     const Points A = many_actions(N, k);
     const Matrix<Real> B = exactly(A);
     Row z(k, 0.0625);
     z[0] = 0.5;
-    follow(LeastSquaresGeometricHedge<double>(A, 0.125), LeastSquaresGeometricHedge<Real>(B, eta), z, 30, 1e-11);
+    follow(LeastSquaresGeometricHedge<double>(A, 0.125), LeastSquaresGeometricHedge<Real>(B, eta),
+           z, 30, 1e-11);
     const Design<Real> design = g_optimal_design(B);
     const auto weights = design.weights.unaryExpr([](const Real& x) { return x.to_double(); });
     follow(LeastSquaresGeometricHedge<double>(A, evaluate_design<double>(A, weights), 0.125, 0.5),
            LeastSquaresGeometricHedge<Real>(B, design, eta, half), z, 30, 1e-11);
-    follow(CoordinateGeometricHedge<double>(A, 1, 0.125, 0.5), CoordinateGeometricHedge<Real>(B, 1, eta, half), z, 30, 1e-13);
+    follow(CoordinateGeometricHedge<double>(A, 1, 0.125, 0.5),
+           CoordinateGeometricHedge<Real>(B, 1, eta, half), z, 30, 1e-13);
   }
 }
 
@@ -172,8 +175,11 @@ TEST(TunedLoops, KeepUpWhenTheWeightsOutgrowTheirBasis) {
     p.charge(losses);
     exact_p.charge(exactly(losses));
     const Index played = p.sample(0.5);
-    tuned.observe({p.scaled(), p.scaled_total(), [&](Index a) { return p.log_scaled(a); }}, played, 1);
-    generic.observe({exact_p.scaled(), exact_p.scaled_total(), [&](Index a) { return exact_p.log_scaled(a); }}, played, 1);
+    tuned.observe({p.scaled(), p.scaled_total(), [&](Index a) { return p.log_scaled(a); }}, played,
+                  1);
+    generic.observe(
+        {exact_p.scaled(), exact_p.scaled_total(), [&](Index a) { return exact_p.log_scaled(a); }},
+        played, 1);
     for (Index a = 0; a < 20; ++a) {
       const double truth = generic.estimated_losses()(a).to_double();
       EXPECT_NEAR(tuned.estimated_losses()(a), truth, 1e-10 * (1 + abs(truth))) << spread;
@@ -190,7 +196,9 @@ TEST(TunedLoops, GiveTheSameBitsAtEveryWidth) {
     const auto run = [&](int lanes) {
       Vector<double> behind = Vector<double>::Zero(size);
       Points results(size, 2);
-      EXPECT_EQ(detail::reweigh(behind, losses.data(), Vector<double>::Ones(size), 1, &results(0, 0), lanes), losses.minCoeff());
+      EXPECT_EQ(detail::reweigh(behind, losses.data(), Vector<double>::Ones(size), 1,
+                                &results(0, 0), lanes),
+                losses.minCoeff());
       detail::PackedMatrix(M).multiply(x.data(), &results(0, 1), lanes);
       return results;
     };
@@ -198,7 +206,8 @@ TEST(TunedLoops, GiveTheSameBitsAtEveryWidth) {
     for (int lanes = 4; lanes <= detail::widest_lanes(); lanes *= 2) EXPECT_EQ(run(lanes), narrow);
     for (Index a = 0; a < size; ++a) {
       const double exponent = losses.minCoeff() - losses(a);
-      EXPECT_NEAR(narrow(a, 0), exponent > -700 ? exp(exponent) : 0, 7e-16 * exp(exponent) + 1e-304);
+      EXPECT_NEAR(narrow(a, 0), exponent > -700 ? exp(exponent) : 0,
+                  7e-16 * exp(exponent) + 1e-304);
       EXPECT_NEAR(narrow(a, 1), M.row(a).dot(x), 1e-14);
     }
   }

@@ -38,11 +38,13 @@ std::vector<std::string> lines_of(const std::string& file) {
 
 TEST(Prover, ProvesTheTrueTwins) {
   ASSERT_GT(lines_of("proofs.txt").size(), 100U);
-  for (const std::string& line : lines_of("proofs.txt")) EXPECT_TRUE(is_proved(twin(line, true))) << line;
+  for (const std::string& line : lines_of("proofs.txt"))
+    EXPECT_TRUE(is_proved(twin(line, true))) << line;
 }
 
 TEST(Prover, ProvesNoFalseTwin) {
-  for (const std::string& line : lines_of("proofs.txt")) EXPECT_FALSE(is_proved(twin(line, false))) << line;
+  for (const std::string& line : lines_of("proofs.txt"))
+    EXPECT_FALSE(is_proved(twin(line, false))) << line;
 }
 
 TEST(Prover, OverlooksNoFarOrSingularPoint) {

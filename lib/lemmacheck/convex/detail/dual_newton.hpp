@@ -246,7 +246,8 @@ std::pair<Projection<T>, Vector<T>> project_by_dual(const C& constraints,
   Vector<T> centre = log_weights;
   for (Index i = 0; i < centre.size(); ++i) centre(i) = midpoint(centre(i));
   DualPoint<T> at = newton.solve(centre);
-  const bool converged = newton.solved(at) && is_finite(total(at.blocks)) && refine(at, newton.tolerance());
+  const bool converged =
+      newton.solved(at) && is_finite(total(at.blocks)) && refine(at, newton.tolerance());
   if constexpr (std::same_as<T, Real>) {
     // The search only proposes multipliers. This evaluation of them is what the result rests on.
     for (Index j = 0; j < at.multipliers.size(); ++j)

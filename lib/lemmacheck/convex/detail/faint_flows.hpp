@@ -19,11 +19,16 @@ class FaintFlows {
  public:
   /// `at` solves the dual for an s×K matrix, to within `tolerance` in every column sum.
   FaintFlows(DualPoint<T>& at, Index s, const T& tolerance)
-      : at_(at), s_(s), K_(at.slack.size()), accuracy_(tolerance * from_double<T>(exp(-log_faint))) {}
+      : at_(at),
+        s_(s),
+        K_(at.slack.size()),
+        accuracy_(tolerance * from_double<T>(exp(-log_faint))) {}
 
   /// Moves all of `at` but its slack. False if they did not settle.
   bool balance(Index most_sweeps) {
-    const auto roomy = [&](const T& slack) { return to_double(slack) > exp(log_faint) * to_double(T(s_ * K_)); };
+    const auto roomy = [&](const T& slack) {
+      return to_double(slack) > exp(log_faint) * to_double(T(s_ * K_));
+    };
     if (std::ranges::all_of(entries_of(at_.slack), roomy)) return true;
     for (Index i = 0; i < s_; ++i) {
       const T log_sum = log_total_weight<T>(at_.log_weights.segment(i * K_, K_));
@@ -86,7 +91,9 @@ class FaintFlows {
     for (Index j = 0; j < K_; ++j) {
       if (block_of_[s_ + j] == block) delta = max(delta, T(-midpoint(at_.multipliers(j))));
     }
-    if (!certainly_less(T(accuracy_ + 8 * working_epsilon<T>() * abs(outflow.shift)), T(abs(delta)))) return false;
+    if (!certainly_less(T(accuracy_ + 8 * working_epsilon<T>() * abs(outflow.shift)),
+                        T(abs(delta))))
+      return false;
     for (Index j = 0; j < K_; ++j) {
       if (block_of_[s_ + j] == block) at_.multipliers(j) = midpoint(at_.multipliers(j)) + delta;
       for (Index i = 0; i < s_; ++i) log_entry(i, j) += T(crossing(i, j)) * delta;

@@ -52,7 +52,8 @@ class WeightTable {
       before[3] = before[2] + to_double(children[2]);
       // Counting instead of searching leaves no branch to mispredict.
       std::size_t child = (before[1] <= target) + (before[2] <= target) + (before[3] <= target);
-      while (!(to_double(children[child]) > 0) && child > 0) [[unlikely]] --child;
+      while (!(to_double(children[child]) > 0) && child > 0) [[unlikely]]
+        --child;
       target -= before[child];
       node = first_child(node) + child;
     } while (node < first_leaf_);

@@ -15,8 +15,8 @@ int widest_lanes();
 
 /// Adds `losses`, unless null, to `behind`, then subtracts its least entry and returns that. Sets
 /// each weight to start · exp(−η · behind), or to 0 where the exponent is below −700.
-double reweigh(Vector<double>& behind, const double* losses, const Vector<double>& start, double eta, double* weights,
-               int lanes = widest_lanes());
+double reweigh(Vector<double>& behind, const double* losses, const Vector<double>& start,
+               double eta, double* weights, int lanes = widest_lanes());
 
 /// A matrix laid out for repeated products with a vector.
 class PackedMatrix {
