@@ -26,12 +26,25 @@ builds_the_example() {
   grep -q 'prod_check check prod' built/report/index.html
 }
 
+# Every whole C++ file that the manual shows is built, and its claims are checked.
+builds_the_manual() {
+  mkdir -p manual/claims
+  awk '/^```$/ {file = ""} file {print >file} /^```cpp$/ {file = "manual/claims/" NR ".cpp"}' \
+    "$source"/docs/adding-a-{lemma,learner}.md
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.25)' 'project(manual CXX)' 'enable_testing()' \
+    'find_package(lemmacheck REQUIRED)' 'lemmacheck_add_checker(manual CLAIMS claims)' >manual/CMakeLists.txt
+  cmake -S manual -B manual/build -G Ninja "$@"
+  cmake --build manual/build --parallel "$(nproc)"
+  ctest --test-dir manual/build --no-tests=error --output-on-failure
+}
+
 case $way in
   installed)
     cmake --install "$build" --prefix first
     mv first "moved prefix"
     works_alone "$PWD/moved prefix"
     builds_the_example -DCMAKE_PREFIX_PATH="$PWD/moved prefix"
+    builds_the_manual -DCMAKE_PREFIX_PATH="$PWD/moved prefix"
     ;;
   debian)
     cpack --config "$build/CPackConfig.cmake" -B .

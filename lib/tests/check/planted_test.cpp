@@ -64,6 +64,12 @@ LEMMA("finite-but-last", .title = "Fails in the last of its cases") {
   CLAIM(x.sum() < 6);
 }
 
+LEMMA("fails-early", .title = "Fails where a later domain is empty") {
+  const T x = given("x", reals(0, 2));
+  CLAIM(x <= 1);
+  CLAIM(given("y", reals(x, 1)) >= 0);
+}
+
 ERRATUM("taylor", .witness = "x=-1") {
   const T x = given("x", reals(-1, 1));
   CLAIM(exp(-x) <= 1 - x + x * x / 2);
@@ -88,7 +94,7 @@ Result run(const char* id, const CheckOptions& options = {}) {
 std::string witness(const Result& result) { return format_inputs(result.witness.value().inputs); }
 
 TEST(Planted, FalseClaimsAreRefutedAndTheirWitnessesReplay) {
-  for (const char* id : {"thin-strip", "by-1e-30", "strict", "finite-but-last"}) {
+  for (const char* id : {"thin-strip", "by-1e-30", "strict", "finite-but-last", "fails-early"}) {
     for (std::uint64_t seed = 1; seed <= 5; ++seed) {
       const Result result = run(id, {.seed = seed});
       ASSERT_EQ(result.verdict, Verdict::refuted) << id << " on seed " << seed;

@@ -26,6 +26,29 @@ void expect_standing(const std::vector<Claim>& claims) {
   }
 }
 
+Verdict verdict_on(std::string_view text) { return check(parse_claim(text, "t.claim")).verdict; }
+
+TEST(Search, ReportsALonePointWhereTheClaimIsUndefined) {
+  EXPECT_EQ(verdict_on("for x in [0, 1]\nclaim 1 / (x - 0.37)^2 > 0"), Verdict::error);
+  EXPECT_EQ(verdict_on("for n in 1..3000000\nclaim exp(1 / n) / (n - 7919)^2 <= 3"),
+            Verdict::error);
+}
+
+TEST(Search, LooksForAWitnessBeforeItRefusesLargeCases) {
+  const std::string sum = "for T in 1..1e7\nclaim sum(1 / sqrt(t) for t in 1..T) <= ";
+  EXPECT_EQ(verdict_on(sum + "1.9 * sqrt(T)"), Verdict::refuted);
+  EXPECT_THROW(verdict_on(sum + "2 * sqrt(T)"), InputError);
+}
+
+TEST(Search, SaysUndecidedWhereAFailureCannotBeCertified) {
+  for (const char* text :
+       {"for x in [2, 3]\nfor y in [2, x]\nclaim sqrt(log(x) - log(y)) > 0",
+        "for x, y in [0, 2]\nassume exp(x) + y == 5/2\nclaim x + y >= 1.2",
+        "for n in 1..9\nfor v in [0, 1]^3\nassume log(n) < log(4)\nclaim v[n] <= 1"}) {
+    EXPECT_EQ(verdict_on(text), Verdict::undecided) << text;
+  }
+}
+
 TEST(Search, RefutesTheFalseSamples) { expect_refuted(sample_claims(false), 2); }
 TEST(Search, RefutesTheFalseTwins) { expect_refuted(twin_claims(false), 1); }
 TEST(Search, SparesTheTrueSamples) { expect_standing(sample_claims(true)); }

@@ -1,4 +1,4 @@
-// Runs the commands that the pages on claim files show, and compares what they print.
+// Runs the commands that the manual shows, and compares what they print.
 #include <gtest/gtest.h>
 
 #include <sstream>
@@ -54,6 +54,8 @@ TEST(Docs, TheTutorialShowsWhatItsCommandsPrint) { expect_page_to_be_true("tutor
 TEST(Docs, TheLanguagePageShowsWhatItsCommandsPrint) {
   expect_page_to_be_true("claim-language.md", 4);
 }
+
+TEST(Docs, TheRegretPageShowsWhatItsCommandsPrint) { expect_page_to_be_true("regret.md", 5); }
 
 }  // namespace
 }  // namespace lemmacheck::test
