@@ -1,6 +1,8 @@
 # Fused multiply-adds would make a seed's search differ between machines.
 add_compile_options(-Wall -Wextra $<$<BOOL:${LEMMACHECK_WERROR}>:-Werror> -ffp-contract=off
                     -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+# clang 19 blames the caller for a deprecated call inside libstdc++ 12's stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # A project that fetches ours and names no build type should not get a slow search.
 add_compile_options($<$<CONFIG:>:-O2>)
 

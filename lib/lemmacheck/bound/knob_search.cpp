@@ -23,9 +23,7 @@ struct Candidate {
 
 double score(const Measurement& m) {
   // A violation comes first even where the bound is below 1, unless rounding explains it.
-  if (m.low > m.bound + 1e-9) return 1 + tightness(m);
-  // No learner can exceed a bound that is not below the trivial one, however near it comes.
-  return m.bound < m.trivial ? tightness(m) : tightness(m) / 2;
+  return tightness(m) + (m.low > m.bound + 1e-9 ? 1 : 0);
 }
 
 void evaluate(const Bound& bound, std::vector<Candidate>& candidates, const Sampling& sampling) {

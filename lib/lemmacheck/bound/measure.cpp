@@ -165,7 +165,8 @@ std::optional<Measurement> measure(const Bound& bound, const Pick& pick, const S
 }
 
 double tightness(const Measurement& measurement) {
-  return measurement.regret / max(measurement.bound, 1.0);
+  const double ratio = measurement.regret / max(measurement.bound, 1.0);
+  return measurement.bound < measurement.trivial ? ratio : ratio / 2;
 }
 
 }  // namespace lemmacheck

@@ -48,7 +48,8 @@ std::optional<Measurement> measure(const Bound& bound, const Pick& pick, const S
 std::optional<Measurement> measure_roughly(const Bound& bound, const Pick& pick,
                                            const Sampling& sampling);
 
-/// Regret over bound. A bound below 1 counts as 1, so that tiny games do not win by default.
+/// Ranks instances by regret over bound. A bound below 1 counts as 1, so that tiny games do not win
+/// by default, and the ratio counts half where the trivial bound is no larger, as nothing can fail.
 double tightness(const Measurement& measurement);
 
 Evidence gather_evidence(const Bound& bound, const Effort& effort);

@@ -127,8 +127,9 @@ Outcome Inquiry::certify_failure(const Tape<double>& tape, const Margin& margin)
   Reading<double> reading;
   const Tape<double> coarse = coarsened(tape, [&](Tape<double>& next) {
     play(next, {}, rounded_transcript_, reading);
-    const Score result = score(reading, {margin.link, Lens::relative});
-    return result.obstacles == 0 && result.value < deep_enough;
+    const auto now = std::ranges::find(reading.margins, margin.link, &Margin::link);
+    return reading.accepted() && now != reading.margins.end() && now->relative() < deep_enough &&
+           outlasts_rounding(next, *now);
   });
   const Outcome outcome = certify(to_exact(coarse));
   return outcome == Outcome::violated ? outcome : certify(tape);

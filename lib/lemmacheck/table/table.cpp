@@ -88,8 +88,8 @@ class Builder {
   /// Spares a long table the copying, and the memory, of growing step by step.
   void expect_times_more(double factor) {
     const double count = 1.1 * factor * static_cast<double>(table_.entries.size());
-    table_.entries.reserve(
-        static_cast<std::size_t>(std::min<double>(count, most_table_entries<T> / 4)));
+    const double most = static_cast<double>(most_table_entries<T>) / 4;
+    table_.entries.reserve(static_cast<std::size_t>(std::min(count, most)));
   }
 
   Table<T> finish() {

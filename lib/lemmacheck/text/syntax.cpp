@@ -134,7 +134,7 @@ InputError explain(const Script& script, const grammar::Reader& in, grammar::Mis
   std::string_view rest(place, in.end());
   const bool on_later_line = std::find(min(in.token_end, place), place, '\n') != place;
   if (expected != Expected::statement && (on_later_line || rest.empty() || rest[0] == '\n')) {
-    rest = {in.token_end, 0};
+    rest = {in.token_end, in.token_end};
   }
   const Wording usual = wording(expected);
   const std::string fix = likely_fix(expected, rest);

@@ -230,9 +230,7 @@ TEST(Language, AClaimBindsEveryCaseThatReachesIt) {
 TEST(Language, ReadsWhatPeopleType) {
   for (const std::string_view text :
        {"for η in (0, ∞)\nclaim −η ≤ ln(1 + η) ≥ 1e-3 * η**0 − 1",
-        "\xEF\xBB\xBF"
-        "for η in (0, inf)\r\nclaim η > 0\r\n",
-        "for η in (0, inf)\rclaim η > 0\r",
+        "\uFEFFfor η in (0, inf)\r\nclaim η > 0\r\n", "for η in (0, inf)\rclaim η > 0\r",
         "\n\n# Größe\n\tfor  η ∈ ( 0 , +inf )   # a rate\n\n  claim\u00A0η·2 > η×1  \n\n",
         "for η in (0, inf)\nlet ℓ_1' = (η +\n  1)\nclaim ℓ_1' >\n  η *\n  1 \\\n  - π"}) {
     EXPECT_EQ(outcome(text, "η=2"), Outcome::holds) << text;
