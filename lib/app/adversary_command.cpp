@@ -219,19 +219,9 @@ Action add_adversary_command(CLI::App& command) {
   add_count("--tries", 1'000'000'000, options.tries,
             "Instances to try (default 600, or 6000 where they are cheap)");
   add_count("--runs", Sampling::most_runs, options.runs, "Fresh runs that confirm the worst");
-  add_whole(
-      command, "--seed", 0, std::numeric_limits<std::uint64_t>::max(),
-      [&](const Real& x) { options.seed = std::stoull(x.str()); }, "The seed (default 1)");
-  command
-      .add_option_function<std::string>(
-          "--seconds",
-          [&](const std::string& text) {
-            options.seconds =
-                number_between("--seconds", text, Real::ratio(1, 1000), 100'000'000, false)
-                    .to_double();
-          },
-          "Stop trying after this long, and confirm; results then vary")
-      ->type_name("S");
+  add_seed(command, options.seed, "The seed (default 1)");
+  add_seconds(command, options.seconds,
+              "Stop trying after this long, and confirm; results then vary");
   CLI::Option* replay = command.add_flag(
       "--replay", r.replay, "Measure the fixed and stored instances, without a search");
   command

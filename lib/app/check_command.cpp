@@ -27,24 +27,13 @@ Shard parse_shard(const std::string& text) {
 }
 
 void add_budget_options(CLI::App& command, CheckOptions& options) {
-  add_whole(
-      command, "--seed", 0, std::numeric_limits<std::uint64_t>::max(),
-      [&](const Real& n) { options.seed = std::stoull(n.str()); },
-      "The seed of the search and the simulations (default 1)");
+  add_seed(command, options.seed, "The seed of the search and the simulations (default 1)");
   add_whole(
       command, "--cases", 1, 1'000'000'000'000,
       [&](const Real& n) { options.cases = n.to_integer(); },
       "Search about this many cases of each claim");
-  command
-      .add_option_function<std::string>(
-          "--seconds",
-          [&](const std::string& text) {
-            options.seconds =
-                number_between("--seconds", text, Real::ratio(1, 1000), 100'000'000, false)
-                    .to_double();
-          },
-          "Stop each claim after this long; results then vary between runs")
-      ->type_name("S");
+  add_seconds(command, options.seconds,
+              "Stop each claim after this long; results then vary between runs");
   command.add_flag("--thorough", options.thorough, "Simulate over the report's long horizons");
   command.add_flag_callback(
       "--no-witness", [&] { options.stored_witness = false; },

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <optional>
 
 #include <lemmacheck/number/real.hpp>
 
@@ -29,6 +30,21 @@ inline void add_whole(CLI::App& command, const std::string& flag, const Real& lo
           flag, [=](const std::string& text) { set(number_between(flag, text, low, high, true)); },
           purpose)
       ->type_name("N");
+}
+
+inline void add_seed(CLI::App& command, std::uint64_t& seed, const std::string& purpose) {
+  add_whole(
+      command, "--seed", 0, std::numeric_limits<std::uint64_t>::max(),
+      [&seed](const Real& n) { seed = std::stoull(n.str()); }, purpose);
+}
+
+inline void add_seconds(CLI::App& command, std::optional<double>& seconds,
+                        const std::string& purpose) {
+  const auto set = [&seconds](const std::string& text) {
+    seconds =
+        number_between("--seconds", text, Real::ratio(1, 1000), 100'000'000, false).to_double();
+  };
+  command.add_option_function<std::string>("--seconds", set, purpose)->type_name("S");
 }
 
 }  // namespace lemmacheck::app

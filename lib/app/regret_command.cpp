@@ -217,10 +217,7 @@ Action add_regret_command(CLI::App& command) {
       command, "--digits", 1, most_digits,
       [&](const Real& n) { r.digits = static_cast<int>(n.to_integer()); },
       "Significant digits (default 20; a simulation has at most 17)");
-  add_whole(
-      command, "--seed", 0, std::numeric_limits<std::uint64_t>::max(),
-      [&](const Real& n) { r.seed = std::stoull(n.str()); },
-      "The seed of the simulation (default 1)");
+  add_seed(command, r.seed, "The seed of the simulation (default 1)");
   command.add_option("--out", r.out, "Draw regret against time there, and save its numbers")
       ->type_name("DIR");
   command.add_flag("--json", r.json, "Print one JSON object");

@@ -99,10 +99,7 @@ Action add_sharpen_command(CLI::App& command) {
       command, "--digits", 1, most_digits,
       [request](const Real& n) { request->options.digits = static_cast<int>(n.to_integer()); },
       "Significant digits of the bracket (default 8)");
-  add_whole(
-      command, "--seed", 0, std::numeric_limits<std::uint64_t>::max(),
-      [request](const Real& n) { request->options.seed = std::stoull(n.str()); },
-      "The seed of the searches (default 1)");
+  add_seed(command, request->options.seed, "The seed of the searches (default 1)");
   command.add_flag("--json", request->json, "Print one JSON object");
   return [request] { return run(*request); };
 }
