@@ -49,6 +49,13 @@ TEST(Search, SaysUndecidedWhereAFailureCannotBeCertified) {
   }
 }
 
+TEST(Search, MeetsTwoNarrowAssumptionsAtOnce) {
+  const std::string text =
+      "for x, y in [0, 10]\nassume abs(x * y - 7.3) <= 1e-9\nassume abs(x - y - 1.1) <= 1e-9\n";
+  EXPECT_EQ(verdict_on(text + "claim x + y >= 5.52"), Verdict::refuted);
+  EXPECT_LE(verdict_on(text + "claim x + y >= 5.51"), Verdict::survived);
+}
+
 TEST(Search, RefutesTheFalseSamples) { expect_refuted(sample_claims(false), 2); }
 TEST(Search, RefutesTheFalseTwins) { expect_refuted(twin_claims(false), 1); }
 TEST(Search, SparesTheTrueSamples) { expect_standing(sample_claims(true)); }
