@@ -106,7 +106,7 @@ FALSE_BOUND(
          .title = "The second theorem",
          .hypotheses = set_up + R"( $n \ge 2$.)",
          .note =
-             R"(The text leaves $C$ open. This tests the one that its proof gives, $C = 2$, and the plot of regret over rate shows it growing with $n$. Instance L has $\mathcal A = \{e_1, e_2, (1 - 2/n, 1/n)\}$ and $z_t = (1/2, 1)$: once $e_2$ is rare its loss is extrapolated from two nearly parallel actions, and it takes over. The control is the learner of fix.design-printed. The theorem is not refuted on a uniform grid (ls.theorem.grid).)",
+             R"(The text leaves $C$ open. This tests the one that its proof gives, $C = 2$, and the plot of regret over rate shows it growing with $n$. Instance L has $\mathcal A = \{e_1, e_2, (1 - 2/n, 1/n)\}$ and $z_t = (1/2, 1)$: once $e_2$ is rare its loss is extrapolated from two nearly parallel actions, and it takes over. The control is the learner of fix.design-printed. The theorem is not refuted on a uniform grid of the whole square (ls.theorem.grid).)",
          .rests_on = {"ls.6-4", "ls.quad", "ls.constant"},
          .theorem = true},
     .algorithm = least_squares_alone(), .hypotheses = standing_hypotheses(2),

@@ -1,5 +1,5 @@
-// An open question: whether the lecture's second theorem holds where the actions are a uniform
-// grid.
+// The lecture's second theorem where the actions are the points of a uniform grid: open on the
+// whole square, and false on a convex set in general.
 #include "bounds/geometric_hedge.hpp"
 
 namespace lemmacheck {
@@ -67,17 +67,44 @@ Instance band(const Size& size, Knobs& knobs) {
 
 /// With the corners e₁, e₂ and (p, q)/steps. The last can be the best action and have neighbours on
 /// both sides of its ray, and playing one of them gives the other a large negative estimate.
+Matrix<Real> triangle_grid(Index steps, Index p, Index q) {
+  return grid(steps, [&](Index i, Index j) {
+    return i + j <= steps && q * (steps - i) <= (steps - p) * j &&
+           p * (steps - j) <= (steps - q) * i;
+  });
+}
+
 Instance triangle(const Size& size, Knobs& knobs) {
   const Index steps = knobs.whole(3, 40);
   const Index sum = knobs.whole(2, steps - 1);
   const Index p = knobs.whole(1, sum - 1);
-  const Index q = sum - p;
-  const auto inside = [&](Index i, Index j) {
-    return i + j <= steps && q * (steps - i) <= (steps - p) * j &&
-           p * (steps - j) <= (steps - q) * i;
-  };
-  return two_phases(size, knobs, grid(steps, inside), 1);
+  return two_phases(size, knobs, triangle_grid(steps, p, sum - p), 1);
 }
+
+Instance wide_triangle(const Size& size, Knobs&) {
+  require_plane(size);
+  return {{{size.n, Matrix<Real>{{1, 1}}}}, {.actions = triangle_grid(14, 1, 1)}};
+}
+
+/// Instance L in other coordinates. Its area is half a cell of the grid of spacing δ, so by Pick's
+/// theorem its corners are its only grid points.
+Instance thin_triangle(const Size& size, Knobs&) {
+  require_plane(size);
+  const Real delta = Real::ratio(1, size.n);
+  const Real z = Real::ratio(size.n, 2);
+  return {{{size.n, Matrix<Real>{{z, z}}}},
+          {.actions = Matrix<Real>{{delta, 0}, {0, delta}, {2 * delta - 1, 1}}}};
+}
+
+constexpr const char* part = "Least squares without exploration";
+constexpr const char* statement = R"(\mathbb E\,R_n \le 2k \sqrt{n \ln n})";
+
+const auto hypotheses = [](const auto& game, auto& require) {
+  require_set_up(game, require);
+  require_sizes(game, require, 2);
+};
+const auto rate = [](const auto& game) { return second_rate(game); };
+const auto twice_the_rate = []<class T>(const Game<T>& game) -> T { return 2 * second_rate(game); };
 
 }  // namespace
 }  // namespace lemmacheck
@@ -85,27 +112,39 @@ Instance triangle(const Size& size, Knobs& knobs) {
 BOUND(
     "ls.theorem.grid",
     .about =
-        {.source = lecture("Least squares without exploration", 5163),
-         .statement = R"(\mathbb E\,R_n \le 2k \sqrt{n \ln n})",
-         .title = "The second theorem on a uniform grid: open",
+        {.source = lecture(part, 5163),
+         .statement = statement,
+         .title = "The second theorem on a uniform grid of the square: open",
          .hypotheses =
-             R"(As ls.theorem, where the actions are the points of a uniform grid in $[0, 1]^2$, or in a convex part of it that holds $e_1$ and $e_2$.)",
+             R"(As ls.theorem, where the actions are all the points of a uniform grid in $[0, 1]^2$.)",
          .note = "The printed argument does not establish this, and we know of neither a proof nor "
                  "a counterexample."},
-    .algorithm = least_squares_alone(),
-    .hypotheses =
-        [](const auto& game, auto& require) {
-          require_set_up(game, require);
-          require_sizes(game, require, 2);
-        },
-    .formula = []<class T>(const Game<T>& game) -> T { return 2 * second_rate(game); },
-    .rate = [](const auto& game) { return second_rate(game); }, .exponent = 0.5,
-    .quoted = Quoted::never,
+    .algorithm = least_squares_alone(), .hypotheses = hypotheses, .formula = twice_the_rate,
+    .rate = rate, .exponent = 0.5, .quoted = Quoted::never,
     .families = {{"constant", constant},
                  {"coarse square", coarse_square},
-                 {.name = "fine square", .make = fine_square, .most_entries = 600},
-                 {"band", band},
-                 {"triangle", triangle}},
+                 {.name = "fine square", .make = fine_square, .most_entries = 600}},
     .sizes = {{3000, 2, When::always, 120},
               {300, 2, When::always, 120},
+              {30'000, 2, When::thorough, 120}});
+
+FALSE_BOUND(
+    "ls.theorem.convex-grid",
+    .about =
+        {.source = lecture(part, 5164),
+         .statement = statement,
+         .title = "The second theorem on the grid points of a convex set",
+         .hypotheses =
+             R"(As ls.theorem, where the actions are all the points of a uniform grid that lie in a convex set.)",
+         .note =
+             R"(The text does not state this case apart; it shows that taking the net to be a grid is no repair. The thin triangle has the corners $\delta e_1$, $\delta e_2$ and $(2\delta - 1, 1)$ with $\delta = 1/n$, holds no other point of the grid of spacing $\delta$, and has $z_t = (n/2, n/2)$: it is instance L in other coordinates. The wide triangle has the corners $e_1$, $e_2$ and $(1/14, 1/14)$, the spacing $1/14$ and $z_t = (1, 1)$. It crosses the bound only on games longer than those run here.)",
+         .repair = "ls.theorem.repaired"},
+    .algorithm = least_squares_alone(), .hypotheses = hypotheses, .formula = twice_the_rate,
+    .rate = rate, .exponent = 0.5,
+    .families = {{"thin triangle", thin_triangle},
+                 {"wide triangle", wide_triangle},
+                 {"band", band},
+                 {"triangle", triangle}},
+    .sizes = {{10'000, 2, When::always, 120},
+              {1000, 2, When::always, 200},
               {30'000, 2, When::thorough, 120}});
