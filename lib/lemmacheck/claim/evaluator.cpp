@@ -105,9 +105,7 @@ T Evaluator<T>::computed_number(NodeId id) {
 }
 
 template <ClaimScalar T>
-Index Evaluator<T>::integer(NodeId id) {
-  const T x = number(id);
-  const std::string_view place = script_[id].text;
+Index Evaluator<T>::nearest_integer(const T& x, std::string_view place) const {
   if (!(abs(x) <= T(largest_integer))) {
     misfit(place, "this is past the limit of 1e15 on sizes, indices and the ends of a range");
   }
@@ -123,13 +121,9 @@ Index Evaluator<T>::integer(NodeId id) {
 }
 
 template <ClaimScalar T>
-Index Evaluator<T>::position(NodeId index, Index size) {
-  const Index i = integer(index);
-  if (i < 1 || i > size) {
-    misfit(script_[index].text, fmt::format("the index {} is outside 1..{}", i, size),
-           i == 0 ? "indices count from 1" : "");
-  }
-  return i - 1;
+void Evaluator<T>::outside(NodeId index, Index i, Index size) const {
+  misfit(script_[index].text, fmt::format("the index {} is outside 1..{}", i, size),
+         i == 0 ? "indices count from 1" : "");
 }
 
 /// Leaves the index at its first value, which the sizes of an empty result may read.

@@ -76,7 +76,13 @@ class Evaluator {
     }
     return computed_number(id);
   }
-  Index integer(NodeId id);
+  Index integer(NodeId id) {
+    const T x = number(id);
+    if constexpr (std::same_as<T, double>) {
+      if (abs(x) <= largest_integer && T(static_cast<Index>(x)) == x) return static_cast<Index>(x);
+    }
+    return nearest_integer(x, script_[id].text);
+  }
   /// Of any node; valid until that node is evaluated again.
   const Entrywise<T>& array(NodeId id) {
     const Node& node = script_[id];
@@ -117,7 +123,12 @@ class Evaluator {
   T term(const Node& range, Index index);
   T fold(NodeId id);
   T fold_from_prefixes(NodeId id, Span span);
-  Index position(NodeId index, Index size);
+  Index nearest_integer(const T& x, std::string_view place) const;
+  Index position(NodeId index, Index size) {
+    const Index i = integer(index);
+    if (i < 1 || i > size) outside(index, i, size);
+    return i - 1;
+  }
 
   T summary(const Node& node);
   T norm(const Node& node);
@@ -135,6 +146,7 @@ class Evaluator {
   void reshape(Entrywise<T>& out, Index rows, Index columns, std::string_view place);
   void require_work_left(std::string_view place) const;
   void require_entries(Index rows, Index columns, std::string_view place) const;
+  [[noreturn]] void outside(NodeId index, Index i, Index size) const;
   [[noreturn]] void mismatch(const Entrywise<T>& a, const Entrywise<T>& b, int axes,
                              std::string_view place) const;
   [[noreturn]] void misfit(std::string_view place, const std::string& message,
