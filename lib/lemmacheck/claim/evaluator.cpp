@@ -88,14 +88,17 @@ std::pair<Index, Index> Evaluator<T>::shape(const std::vector<NodeId>& sizes,
 }
 
 template <ClaimScalar T>
+T Evaluator<T>::binary_number(const Node& node) {
+  count_steps(cost_of(node.op), node.text);
+  const T left = number(node.operands[0]);
+  return binary(node.op, left, number(node.operands[1]));
+}
+
+template <ClaimScalar T>
 T Evaluator<T>::computed_number(NodeId id) {
   const Node& node = script_[id];
   if (node.op < Op::variable) return constant<T>(node);
   count_steps(cost_of(node.op), node.text);
-  if (is_binary(node.op)) {
-    const T left = number(node.operands[0]);
-    return binary(node.op, left, number(node.operands[1]));
-  }
   if (is_unary(node.op)) return unary(node.op, number(node.operands[0]));
   if (node.op == Op::index) {
     const Entrywise<T>& x = array(node.operands[0]);

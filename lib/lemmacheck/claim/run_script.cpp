@@ -50,7 +50,8 @@ class Body {
 
   void draw(int variable, const Statement& statement) {
     const Range& range = statement.range;
-    const auto [rows, columns] = values_.shape(range.sizes, statement.text);
+    const auto [rows, columns] = range.sizes.empty() ? std::pair<Index, Index>(1, 1)
+                                                     : values_.shape(range.sizes, statement.text);
     switch (range.kind) {
       case Range::Kind::psd:
         values_.count_elimination(rows, statement.text);

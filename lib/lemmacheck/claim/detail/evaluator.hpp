@@ -74,7 +74,7 @@ class Evaluator {
     if constexpr (std::same_as<T, double>) {
       if (node.op == Op::number) return node.rounded;
     }
-    return computed_number(id);
+    return is_binary(node.op) ? binary_number(node) : computed_number(id);
   }
   Index integer(NodeId id) {
     const T x = number(id);
@@ -86,8 +86,9 @@ class Evaluator {
   /// Of any node; valid until that node is evaluated again.
   const Entrywise<T>& array(NodeId id) {
     const Node& node = script_[id];
-    const bool stored = node.op == Op::variable && !node.sizes.empty();
-    return stored ? space_.arrays[node.variable] : computed_array(id);
+    if (node.sizes.empty()) return computed_array(id);
+    if (node.op == Op::variable) return space_.arrays[node.variable];
+    return node.op == Op::index ? take_row(node, space_.results[id]) : computed_array(id);
   }
   Paired<T> pair(NodeId left, NodeId right, std::string_view place);
   /// The rows and columns that `sizes` give.
@@ -117,11 +118,12 @@ class Evaluator {
     Index count;
   };
 
-  T computed_number(NodeId id);
+  T binary_number(const Node& node);
+  [[gnu::noinline]] T computed_number(NodeId id);
   const Entrywise<T>& computed_array(NodeId id);
   Span span(const Node& range);
   T term(const Node& range, Index index);
-  T fold(NodeId id);
+  [[gnu::noinline]] T fold(NodeId id);
   T fold_from_prefixes(NodeId id, Span span);
   Index nearest_integer(const T& x, std::string_view place) const;
   Index position(NodeId index, Index size) {
@@ -134,7 +136,7 @@ class Evaluator {
   T norm(const Node& node);
   T kl(const Node& node);
   void entrywise(const Node& node, Entrywise<T>& out);
-  void take_row(const Node& node, Entrywise<T>& out);
+  const Entrywise<T>& take_row(const Node& node, Entrywise<T>& out);
   void rearrange(const Node& node, Entrywise<T>& out);
   void multiply(const Node& node, Entrywise<T>& out);
   void invert(const Node& node, Entrywise<T>& out);

@@ -58,9 +58,6 @@ const Entrywise<T>& Evaluator<T>::computed_array(NodeId id) {
     return out;
   }
   switch (node.op) {
-    case Op::index:
-      take_row(node, out);
-      break;
     case Op::matmul:
     case Op::outer:
       multiply(node, out);
@@ -107,11 +104,12 @@ void Evaluator<T>::entrywise(const Node& node, Entrywise<T>& out) {
 }
 
 template <ClaimScalar T>
-void Evaluator<T>::take_row(const Node& node, Entrywise<T>& out) {
+const Entrywise<T>& Evaluator<T>::take_row(const Node& node, Entrywise<T>& out) {
   const Entrywise<T>& x = array(node.operands[0]);
   const T* const row = x.entries.data() + position(node.operands[1], x.rows) * x.columns;
   resize(out, x.columns, 1, node.text);
   for (Index j = 0; j < x.columns; ++j) out.entries[j] = row[j];
+  return out;
 }
 
 template <ClaimScalar T>
