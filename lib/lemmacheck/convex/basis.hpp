@@ -25,7 +25,10 @@ template <Field T>
 class ColumnReduction {
  public:
   explicit ColumnReduction(const Matrix<T>& points) : work_(points) {
-    if constexpr (Rounded<T>) magnitude_ = points.cwiseAbs();
+    if constexpr (Rounded<T>) {
+      magnitude_ = points.cwiseAbs();
+      operations_.setIdentity(points.cols(), points.cols());
+    }
   }
 
   /// The non-zero entry of the unreduced columns with the largest weight · entry².
@@ -53,16 +56,17 @@ class ColumnReduction {
     work_(row, i) = T(1);
     if constexpr (Rounded<T>) {
       magnitude_.col(i).swap(magnitude_.col(column));
-      for (Index a = 0; a < work_.rows(); ++a) {
-        magnitude_(a, i) =
-            (magnitude_(a, i) + abs(work_(a, i)) * (a == row ? T(0) : magnitude_(row, i))) /
-            abs(pivot);
-      }
+      operations_.col(i).swap(operations_.col(column));
+      operations_.row(i).swap(operations_.row(column));
+      operations_.col(i) /= pivot;
     }
     for (Index j = 0; j < work_.cols(); ++j) {
       if (j != i) clear(row, i, j);
     }
     members_.push_back(row);
+    if constexpr (Rounded<T>) {
+      for (Index j = rank(); j < work_.cols(); ++j) drop_rounding_errors(j);
+    }
   }
 
   Basis<T> basis() const { return {members_, work_.leftCols(rank())}; }
@@ -75,18 +79,40 @@ class ColumnReduction {
     const T factor = work_(row, j);
     work_(row, j) = T(0);
     for (Index a = 0; a < work_.rows(); ++a) {
-      if (a == row) continue;
-      work_(a, j) -= factor * work_(a, i);
-      if constexpr (Rounded<T>) {
-        magnitude_(a, j) += abs(factor) * magnitude_(a, i) + magnitude_(row, j) * abs(work_(a, i));
-        if (abs(work_(a, j)) <= 2 * working_epsilon<T>() * magnitude_(a, j)) work_(a, j) = T(0);
-      }
+      if (a != row) work_(a, j) -= factor * work_(a, i);
     }
-    if constexpr (Rounded<T>) magnitude_(row, j) = T(0);
+    if constexpr (Rounded<T>) {
+      if (j < i) return;
+      magnitude_.col(j) += abs(factor) * work_.col(i).cwiseAbs();
+      operations_.col(j) -= factor * operations_.col(i);
+    }
+  }
+
+  /// An unreduced entry is uᵀAv, where u takes the members from the point and v is a column of
+  /// `operations_`, so rounding moves it by about ε|u|ᵀ`magnitude_`|v|. An estimate carried from
+  /// step to step would instead grow exponentially with the rank.
+  void drop_rounding_errors(Index j) {
+    const auto along_v = [&](Index a) {
+      T sum = magnitude_(a, j);
+      for (Index l = 0; l < rank(); ++l) sum += magnitude_(a, l) * abs(operations_(l, j));
+      return sum;
+    };
+    std::vector<T> of_members;
+    for (Index a = 0; a < work_.rows(); ++a) {
+      const T size = abs(work_(a, j));
+      const bool cancelled = 1024 * size < magnitude_(a, j);
+      if (size == 0 || !cancelled) continue;
+      while (std::ssize(of_members) < rank())
+        of_members.push_back(along_v(members_[of_members.size()]));
+      T reach = along_v(a);
+      for (Index i = 0; i < rank(); ++i) reach += abs(work_(a, i)) * of_members[i];
+      if (size <= 2 * working_epsilon<T>() * reach) work_(a, j) = T(0);
+    }
   }
 
   Matrix<T> work_;
-  Matrix<T> magnitude_;  ///< Times one rounding, this estimates the error of `work_`.
+  Matrix<T> magnitude_;   ///< The sizes of the terms that made each entry while it was unreduced.
+  Matrix<T> operations_;  ///< Its column j makes an unreduced column j from the points' columns.
   std::vector<Index> members_;
 };
 

@@ -10,14 +10,27 @@ namespace {
 
 using Points = Matrix<double>;
 
-TEST(Basis, FindsTheRankOfRoundedProducts) {
+void expect_basis_of_rank(const Points& A, Index r) {
+  for (const double lightest : {0.0, -1e4}) {
+    const Basis<double> basis =
+        heaviest_basis<double>(A, Vector<double>::LinSpaced(A.rows(), 0, lightest));
+    EXPECT_EQ(basis.rank(), r);
+    const Points rebuilt = product<double>(basis.coordinates, A(basis.members, Eigen::all));
+    EXPECT_LT((rebuilt - A).cwiseAbs().maxCoeff(), 1e-8) << "at rank " << r;
+  }
+}
+
+TEST(Basis, FindsTheRankAndTheCoordinatesOfRoundedPoints) {
   std::mt19937_64 random(5);
-  const auto entry = [&] { return std::uniform_real_distribution(-1.0, 1.0)(random); };
-  for (const Index r : {1, 2, 5, 20, 60}) {
-    const Points A =
-        product<double>(Points::NullaryExpr(100, r, entry), Points::NullaryExpr(r, r + 3, entry));
-    EXPECT_EQ(heaviest_basis<double>(A, Vector<double>::Zero(100)).rank(), r);
-    EXPECT_EQ(heaviest_basis<double>(A, Vector<double>::LinSpaced(100, 0, -1e4)).rank(), r);
+  const auto entry = [&] { return static_cast<double>(random() % 2001) - 1000; };
+  for (const Index r : {1, 2, 5, 20, 40, 60, 90}) {
+    for (int draw = 0; draw < 5; ++draw) {
+      const Points left = Points::NullaryExpr(100, r, entry);
+      const Points right = Points::NullaryExpr(r, r + 3, entry);
+      expect_basis_of_rank(left / 1000, r);
+      // The product of whole numbers is exact, so each entry is rounded once.
+      expect_basis_of_rank(product<double>(left, right) / 1e6, r);
+    }
   }
 }
 

@@ -235,7 +235,8 @@ TEST(Language, ReadsWhatPeopleType) {
         "for η in (0, inf)\nlet ℓ_1' = (η +\n  1)\nclaim ℓ_1' >\n  η *\n  1 \\\n  - π"}) {
     EXPECT_EQ(outcome(text, "η=2"), Outcome::holds) << text;
   }
-  EXPECT_EQ(judged("\xEF\xBB\xBF# one\r\n\r\nclaim 1 > 2\r\n").comparison->site->line, 3);
+  const Claim marked = parse("\xEF\xBB\xBF# one\r\n\r\nclaim 1 > 2\r\n");
+  EXPECT_EQ(detail::judge(marked, {}).comparison->site->line, 3);
 }
 
 TEST(Language, HugePowersAreEnclosedAndNotWrittenOut) {
