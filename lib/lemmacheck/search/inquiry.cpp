@@ -110,7 +110,8 @@ void Inquiry::examine(const Tape<double>& tape, Margin& margin) {
   double& rounding = rounding_.try_emplace(margin.link, least_rounding).first->second;
   if (depth <= rounding || !outlasts_rounding(tape, margin)) {
     if (due(faint_seen_, 1)) certify(tape);
-  } else if (due(clear_seen_, 2)) {
+  } else if (due(clear_seen_, 2) || dwarfs_those_judged(margin)) {
+    widest_judged_[margin.link] = std::max(widest_judged_[margin.link], std::abs(margin.slack));
     urgent_ = true;
     const Outcome outcome = certify_failure(tape, margin);
     urgent_ = outcome == Outcome::violated;
@@ -119,6 +120,12 @@ void Inquiry::examine(const Tape<double>& tape, Margin& margin) {
     }
   }
   margin.slack = std::abs(margin.slack);
+}
+
+/// False alarms of one size, however many, must not hide a failure of another.
+bool Inquiry::dwarfs_those_judged(const Margin& margin) {
+  return certify_work_ < 2 * budget_.certify_work &&
+         std::abs(margin.slack) > 100 * widest_judged_[margin.link];
 }
 
 Outcome Inquiry::certify_failure(const Tape<double>& tape, const Margin& margin) {

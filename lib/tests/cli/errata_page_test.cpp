@@ -84,5 +84,13 @@ TEST(ErrataPage, ListsEveryErratumAndHowOftenTheSearchFindsIt) {
   EXPECT_EQ(between(text, "\n| `", " |").size(), errata);
 }
 
+// In `double` this claim also seems to fail hundreds of times, by about 1e-33.
+TEST(Errata, AreFoundAmongFalseAlarms) {
+  for (int seed = 1; seed <= 30; ++seed) {
+    const std::string command = "lemmacheck check ls.one-step --no-witness --seed ";
+    EXPECT_EQ(results_of(command + std::to_string(seed)).at(0)["verdict"], "refuted") << seed;
+  }
+}
+
 }  // namespace
 }  // namespace lemmacheck::test

@@ -58,6 +58,7 @@ class Inquiry {
     return urgent_ ? budget_.certify_work * 2 : budget_.certify_work / 8;
   }
   bool due(std::int64_t& seen, double eagerness);
+  bool dwarfs_those_judged(const Margin& margin);
   void sample(std::vector<Tape<double>>& kept, std::int64_t& seen, const Tape<double>& tape);
   Outcome certify_near(const Tape<Real>& excluded);
   void suspect(Tape<Real> tape);
@@ -83,6 +84,7 @@ class Inquiry {
   bool urgent_ = false;  ///< The case being judged looks like a violation, and may cost more.
   /// For each link, the largest relative violation that has proved to be rounding.
   std::map<int, double> rounding_;
+  std::map<int, double> widest_judged_;  ///< By link, the largest slack of a clear failure judged.
   std::int64_t accepted_seen_ = 0;
   std::int64_t drowned_seen_ = 0;
   std::int64_t broken_seen_ = 0;
