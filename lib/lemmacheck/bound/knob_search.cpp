@@ -1,6 +1,6 @@
 // The scores are noisy, flat in places and partly discrete, so the search is by mutation: a third
 // of the tries at random, a third on the best of each shape, and a third on the best of all.
-#include <oneapi/tbb/parallel_for_each.h>
+#include <lemmacheck/game/detail/parallel.hpp>
 
 #include <chrono>
 
@@ -27,7 +27,8 @@ double score(const Measurement& m) {
 }
 
 void evaluate(const Bound& bound, std::vector<Candidate>& candidates, const Sampling& sampling) {
-  tbb::parallel_for_each(candidates, [&](Candidate& candidate) {
+  in_parallel(std::ssize(candidates), [&](Index i) {
+    Candidate& candidate = candidates[i];
     candidate.score.reset();
     try {
       const std::optional<Measurement> m = measure_roughly(bound, candidate.pick, sampling);

@@ -1,10 +1,8 @@
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <mutex>
 #include <numeric>
 
 #include <lemmacheck/game/confidence.hpp>
+#include <lemmacheck/game/detail/parallel.hpp>
 #include <lemmacheck/game/simulate.hpp>
 #include <lemmacheck/game/stream.hpp>
 
@@ -136,17 +134,17 @@ std::vector<Checkpoint> detail::simulate(const Player& player, const Losses<doub
                       std::vector<double>(min(runs, Sampling::most_runs_drawn)));
   samples.back().resize(runs);
   constexpr Index largest_batch = 64;
-  const Index threads = tbb::this_task_arena::max_concurrency();
+  const Index threads = available_threads();
   const Index batches = min(runs, threads * (1 + (runs - 1) / (threads * largest_batch)));
   Meter meter(sampling, losses.rounds());
-  tbb::parallel_for(Index{0}, batches, [&](Index b) {
+  in_parallel(batches, [&](Index b) {
     const Index first = runs * b / batches;
     play_batch(player, losses, sampling.seed, first, runs * (b + 1) / batches - first, checkpoints,
                samples, meter);
   });
 
   std::vector<Checkpoint> curve(checkpoints.size());
-  tbb::parallel_for(std::size_t{0}, curve.size(), [&](std::size_t c) {
+  in_parallel(std::ssize(curve), [&](Index c) {
     curve[c] = summarise(samples[c], prefixes[c], sampling.error_probability);
   });
   return curve;
