@@ -1,10 +1,9 @@
 // The scores are noisy, flat in places and partly discrete, so the search is by mutation: a third
 // of the tries at random, a third on the best of each shape, and a third on the best of all.
-#include <lemmacheck/game/detail/parallel.hpp>
-
 #include <chrono>
 
 #include <lemmacheck/bound/detail/knob_search.hpp>
+#include <lemmacheck/game/detail/parallel.hpp>
 
 namespace lemmacheck::detail {
 namespace {
