@@ -123,7 +123,7 @@ BOUND(
     .formula = []<class T>(const Game<T>& game) -> T {
       return (2 * exp(T(1)) - 3 + 2 * g_or_k(game) / T(game.k())) * second_rate(game);
     },
-    .rate = [](const auto& game) { return second_rate(game); }, .exponent = 0.5,
+    .rate = second_rate, .exponent = 0.5,
     .short_games = short_linear_games({.actions = LinearGames::Actions::any, .fewest_rounds = 3}),
     .families = families({.actions = LinearGames::Actions::any}, 160),
     .sizes = {{10'000, 2, When::always, 100},

@@ -32,12 +32,7 @@ FALSE_BOUND(
              R"(The text leaves $C$ open. This tests the one that its proof gives, $C = 5/2 + 1/(k^{3/2}\sqrt{\ln n})$, and the plot of regret over rate shows it growing with $n$. Instance D has $\mathcal A = \{\delta e_1, \delta e_2, (1, -1)\}$ and $z_t = (1/\delta, 1/\delta)$, where $\delta = 1/(2n)$ shrinks with $n$. For a fixed $\delta$ the printed rate is correct, with a constant that depends on $\delta$ (fix.coordinate-printed). The control is the learner of fix.design-printed.)",
          .rests_on = {"geohedge.6-4", "geohedge.quad", "geohedge.gamma-swap", "geohedge.constant"},
          .theorem = true},
-    .algorithm = coordinate_exploration(),
-    .hypotheses =
-        [](const auto& game, auto& require) {
-          require_set_up(game, require);
-          require_sizes(game, require, 2);
-        },
+    .algorithm = coordinate_exploration(), .hypotheses = standing_hypotheses(2),
     .formula = []<class T>(const Game<T>& game) -> T {
       return pow(T(game.n()), ratio<T>(2, 3)) + 5 * first_rate(game) / 2;
     },

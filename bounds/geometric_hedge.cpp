@@ -108,6 +108,13 @@ template void require_set_up(const Game<Real>&, Hypotheses<Real>&);
 template void require_sizes(const Game<double>&, Hypotheses<double>&, Index);
 template void require_sizes(const Game<Real>&, Hypotheses<Real>&, Index);
 
+Generic<signature::Require> standing_hypotheses(Index fewest_rounds) {
+  return [=](const auto& game, auto& require) {
+    require_set_up(game, require);
+    require_sizes(game, require, fewest_rounds);
+  };
+}
+
 void require_plane(const Size& size) {
   if (size.k != 2) throw InputError(fmt::format("this instance has dimension 2, not {}", size.k));
 }

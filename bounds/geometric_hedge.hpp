@@ -26,6 +26,9 @@ void require_set_up(const Game<T>& game, Hypotheses<T>& require);
 template <ClaimScalar T>
 void require_sizes(const Game<T>& game, Hypotheses<T>& require, Index fewest_rounds);
 
+/// Both of the above.
+Generic<signature::Require> standing_hypotheses(Index fewest_rounds);
+
 template <ClaimScalar T>
 T log_actions(const Game<T>& game) {
   return log(T(game.actions().rows()));
@@ -39,10 +42,14 @@ T first_rate(const Game<T>& game) {
 }
 
 /// k √(n ln n).
-template <ClaimScalar T>
-T second_rate(const Game<T>& game) {
+inline constexpr auto second_rate = []<ClaimScalar T>(const Game<T>& game) -> T {
   return T(game.k()) * sqrt(T(game.n()) * log(T(game.n())));
-}
+};
+
+/// The second theorem, with the constant that its proof gives.
+inline constexpr auto second_bound = []<ClaimScalar T>(const Game<T>& game) -> T {
+  return 2 * second_rate(game);
+};
 
 /// η = 2 √(ln n/n).
 template <ClaimScalar T>

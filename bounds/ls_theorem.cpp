@@ -13,16 +13,6 @@ constexpr const char* printed_6_4 =
 const std::string set_up =
     R"(At most $(3n)^k$ actions in $[-1, 1]^k$, among them each $\delta e_j$. Losses in $[0, 1]$, fixed in advance. $\gamma = 0$ and $\eta = 2\sqrt{\ln n/n}$.)";
 
-const auto rate = [](const auto& game) { return second_rate(game); };
-const auto twice_the_rate = []<class T>(const Game<T>& game) -> T { return 2 * second_rate(game); };
-
-Generic<signature::Require> standing_hypotheses(Index fewest_rounds) {
-  return [=](const auto& game, auto& require) {
-    require_set_up(game, require);
-    require_sizes(game, require, fewest_rounds);
-  };
-}
-
 template <ClaimScalar T>
 void require_independence(const Game<T>& game, Hypotheses<T>& require) {
   require.losses_within(0, 1);
@@ -110,7 +100,7 @@ FALSE_BOUND(
          .rests_on = {"ls.6-4", "ls.quad", "ls.constant"},
          .theorem = true},
     .algorithm = least_squares_alone(), .hypotheses = standing_hypotheses(2),
-    .formula = twice_the_rate, .rate = rate, .exponent = 0.5,
+    .formula = second_bound, .rate = second_rate, .exponent = 0.5,
     .short_games = short_linear_games({.fewest_rounds = 2}),
     .families = Families{instance_l({{10'000, 2, When::always, 120},
                                      {1000, 2, When::always, 400},
@@ -137,7 +127,7 @@ FALSE_BOUND(
           require_sizes(game, require, 1);
           require.that(game.n() == 1, "n = 1");
         },
-    .formula = twice_the_rate, .short_games = short_linear_games({.most_rounds = 1}),
+    .formula = second_bound, .short_games = short_linear_games({.most_rounds = 1}),
     .families = linear_families());
 
 BOUND(
@@ -159,7 +149,7 @@ BOUND(
           require_sizes(game, require, 2);
           require.tuned();
         },
-    .formula = twice_the_rate, .rate = rate, .exponent = 0.5,
+    .formula = second_bound, .rate = second_rate, .exponent = 0.5,
     .short_games = short_linear_games(independent_actions(2)),
     .families = linear_families(independent_actions(2)),
     .sizes = {{1000, 2, When::always, 200},

@@ -99,13 +99,6 @@ Instance thin_triangle(const Size& size, Knobs&) {
 constexpr const char* part = "Least squares without exploration";
 constexpr const char* statement = R"(\mathbb E\,R_n \le 2k \sqrt{n \ln n})";
 
-const auto hypotheses = [](const auto& game, auto& require) {
-  require_set_up(game, require);
-  require_sizes(game, require, 2);
-};
-const auto rate = [](const auto& game) { return second_rate(game); };
-const auto twice_the_rate = []<class T>(const Game<T>& game) -> T { return 2 * second_rate(game); };
-
 }  // namespace
 }  // namespace lemmacheck
 
@@ -119,8 +112,8 @@ BOUND(
              R"(As ls.theorem, where the actions are all the points of a uniform grid in $[0, 1]^2$.)",
          .note = "The printed argument does not establish this, and we know of neither a proof nor "
                  "a counterexample."},
-    .algorithm = least_squares_alone(), .hypotheses = hypotheses, .formula = twice_the_rate,
-    .rate = rate, .exponent = 0.5, .quoted = Quoted::never,
+    .algorithm = least_squares_alone(), .hypotheses = standing_hypotheses(2),
+    .formula = second_bound, .rate = second_rate, .exponent = 0.5, .quoted = Quoted::never,
     .families = {{"constant", constant},
                  {"coarse square", coarse_square},
                  {.name = "fine square", .make = fine_square, .most_entries = 600}},
@@ -139,8 +132,8 @@ FALSE_BOUND(
          .note =
              R"(The text does not state this case apart; it shows that taking the net to be a grid is no repair. The thin triangle has the corners $\delta e_1$, $\delta e_2$ and $(2\delta - 1, 1)$ with $\delta = 1/n$, holds no other point of the grid of spacing $\delta$, and has $z_t = (n/2, n/2)$: it is instance L in other coordinates. The wide triangle has the corners $e_1$, $e_2$ and $(1/14, 1/14)$, the spacing $1/14$ and $z_t = (1, 1)$. It crosses the bound only on games longer than those run here.)",
          .repair = "ls.theorem.repaired"},
-    .algorithm = least_squares_alone(), .hypotheses = hypotheses, .formula = twice_the_rate,
-    .rate = rate, .exponent = 0.5,
+    .algorithm = least_squares_alone(), .hypotheses = standing_hypotheses(2),
+    .formula = second_bound, .rate = second_rate, .exponent = 0.5,
     .families = {{"thin triangle", thin_triangle},
                  {"wide triangle", wide_triangle},
                  {"band", band},

@@ -14,8 +14,7 @@ struct Wording {
 Wording wording(Expected expected) {
   constexpr std::string_view domains =
       "a domain is written 1..n, [0, 1], (-inf, inf), [0, 1]^K, [0, 1]^(T, K), (0..1)^K, "
-      "simplex(K) "
-      "or psd(d)";
+      "simplex(K) or psd(d)";
   switch (expected) {
     case Expected::statement:
       return {"expected a statement", "a line begins with for, let, assume, claim or #"};
