@@ -9,7 +9,7 @@ find_package(CLI11 REQUIRED GLOBAL)
 find_package(pegtl REQUIRED GLOBAL)
 
 # Libraries that ship no CMake package.
-foreach(name gmp mpfr mpfi nlopt csv)
+foreach(name gmp mpfr mpfi flint flint-arb nlopt csv)
   if(NOT TARGET lemmacheck::${name})
     find_library(LEMMACHECK_${name}_LIBRARY ${name} REQUIRED)
     add_library(lemmacheck::${name} UNKNOWN IMPORTED GLOBAL)

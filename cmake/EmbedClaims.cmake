@@ -19,6 +19,6 @@ foreach(file IN LISTS FILES)
   as_literal("${name}" name)
   math(EXPR count "${count} + 1")
   string(APPEND code "static const lemmacheck::Registration file_${count}("
-                     "[] { return lemmacheck::parse_claim(${text}, ${name}); });\n")
+                     "[] { return lemmacheck::parse_claims(${text}, ${name}); });\n")
 endforeach()
 file(WRITE "${OUTPUT}" "${code}")

@@ -1,6 +1,7 @@
 # A layer links, and may include, only layers above it in this list.
 lemmacheck_add_layer(number number PUBLIC Eigen3::Eigen Boost::headers fmt::fmt
-                     lemmacheck::mpfi lemmacheck::mpfr lemmacheck::gmp)
+                     lemmacheck::flint-arb lemmacheck::flint lemmacheck::mpfi lemmacheck::mpfr
+                     lemmacheck::gmp)
 lemmacheck_add_layer(convex convex PUBLIC lemmacheck::number)
 lemmacheck_add_layer(decompose decompose PUBLIC lemmacheck::convex)
 lemmacheck_add_layer(learn learn PUBLIC lemmacheck::decompose)

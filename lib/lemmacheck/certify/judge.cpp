@@ -81,7 +81,7 @@ std::optional<Outcome> run_body(const Claim& claim, const Run& run, Transcript<R
     return Outcome::unsettled;
   } catch (const InputError& error) {
     // The file is at fault only in a case that is certainly its own.
-    if (!claim.listing.empty() && std::ranges::all_of(transcript.assumptions, certainly_holds))
+    if (claim.is_claim_file() && std::ranges::all_of(transcript.assumptions, certainly_holds))
       throw;
     message = error.what();
   } catch (const std::exception& error) {
@@ -119,6 +119,7 @@ Judgement judge_once(const Claim& claim, const Run& run) {
   } else if (failure != transcript.claims.end()) {
     judgement.outcome = Outcome::violated;
     judgement.comparison = *failure;
+    judgement.circumstances = transcript.circumstances.value_or(Circumstances());
   } else if (thrown) {
     judgement.outcome = *thrown;
   } else if (transcript.claims.empty()) {

@@ -26,6 +26,7 @@ struct Judgement {
   std::vector<std::string> domains;  ///< Beside `inputs`, when they were replayed.
   /// The comparison behind the outcome; where all hold, the tightest.
   std::optional<Comparison<Real>> comparison;
+  Circumstances circumstances;  ///< Of a violation.
   std::string message;
   int digits = 0;
   /// False if an assumption with a strict relation could be neither confirmed nor ruled out.

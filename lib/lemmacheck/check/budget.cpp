@@ -20,7 +20,7 @@ SearchBudget search_budget(const Claim& claim, const CheckOptions& options) {
             .refine_work = second / 5 + n * 5'000};
   }
   // A claim file counts its work in `double` too, so it can safely be given far more cases.
-  if (!claim.listing.empty() && claim.about.cases == 0) {
+  if (claim.is_claim_file() && claim.about.cases == 0) {
     return {.generated = 100'000,
             .optimised = 500'000,
             .certified = certified,

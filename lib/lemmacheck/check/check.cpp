@@ -42,7 +42,7 @@ class Checker {
       if (claim_.measure && (result_.verdict != Verdict::refuted || claim_.kind == Kind::erratum))
         measure();
     } catch (const std::exception& error) {
-      if (!claim_.listing.empty() && dynamic_cast<const InputError*>(&error) != nullptr) throw;
+      if (claim_.is_claim_file() && dynamic_cast<const InputError*>(&error) != nullptr) throw;
       result_.verdict = Verdict::error;
       result_.message = error.what();
     }
@@ -130,7 +130,7 @@ class Checker {
     if (!options_.prove || result_.verdict == Verdict::refuted || result_.verdict == Verdict::error)
       return;
     if (quick.end != Exhaustion::End::not_finite &&
-        settled_by(exhaust(claim_, most_exhausted, (claim_.listing.empty() ? 2 : 6) * second,
+        settled_by(exhaust(claim_, most_exhausted, (claim_.is_claim_file() ? 6 : 2) * second,
                            deadline_))) {
       return;
     }

@@ -34,6 +34,7 @@ Case to_case(const Judgement& judgement) {
   result.file = c.site->file;
   result.line = c.site->line;
   result.code = c.site->text;
+  result.circumstances = judgement.circumstances;
   return result;
 }
 

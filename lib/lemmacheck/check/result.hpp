@@ -21,6 +21,7 @@ struct Case {
   std::string file{};
   int line = 0;
   std::string code{};
+  Circumstances circumstances{};
 };
 
 /// The slack of a claim in one variable, for drawing. Each slack is a midpoint in `Real`.
@@ -68,6 +69,13 @@ struct Result {
   std::vector<std::string> notes{};
   std::optional<SlackCurve> slack_curve{};
   std::optional<Evidence> evidence{};
+
+  /// A far larger violation than the witness's, which is chosen to be simple.
+  std::optional<Case> worst{};
+  /// The closest case whose sides are not trivially equal, where those of `tightest` are.
+  std::optional<Case> tightest_nontrivial{};
+  std::string step{};   ///< Its name in its claim file, if it has one.
+  std::string basis{};  ///< A digest of `Claim::basis`.
 };
 
 std::string_view name_of(Verdict verdict);

@@ -2,6 +2,8 @@
 
 // Brackets the value of a constant at which a claim file turns from true to false.
 
+#include <filesystem>
+
 #include <lemmacheck/check/result.hpp>
 
 namespace lemmacheck {
@@ -14,6 +16,8 @@ struct SharpenOptions {
   std::uint64_t seed = 1;
   /// Told the share of the narrowing that is done.
   std::function<void(double)> progress{};
+  std::string step{};              ///< The step to sharpen, in a file that has several.
+  std::filesystem::path folder{};  ///< Where the file's tables are.
 };
 
 /// What checking showed with the constant at one value.

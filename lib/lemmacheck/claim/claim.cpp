@@ -6,8 +6,10 @@
 namespace lemmacheck {
 namespace {
 
-std::vector<Claim (*)()>& makers() {
-  static std::vector<Claim (*)()> list;
+using Maker = std::function<std::vector<Claim>()>;
+
+std::vector<Maker>& makers() {
+  static std::vector<Maker> list;
   return list;
 }
 
@@ -21,8 +23,8 @@ bool is_plain_id(const std::string& id) {
 std::vector<Claim> make_claims() {
   std::vector<Claim> claims;
   std::set<std::string> ids;
-  for (const auto make : makers()) {
-    const Claim& claim = claims.emplace_back(make());
+  for (const Maker& make : makers()) std::ranges::move(make(), std::back_inserter(claims));
+  for (const Claim& claim : claims) {
     if (!is_plain_id(claim.id)) {
       throw InputError(
           fmt::format("{}:{}: the id '{}' may hold only letters, digits, '.', '-', '_'", claim.file,
@@ -40,7 +42,11 @@ std::vector<Claim> make_claims() {
 
 }  // namespace
 
-Registration::Registration(Claim (*make)()) { makers().push_back(make); }
+Registration::Registration(Claim (*make)()) {
+  makers().emplace_back([make] { return std::vector{make()}; });
+}
+
+Registration::Registration(std::vector<Claim> (*make)()) { makers().emplace_back(make); }
 
 const std::vector<Claim>& registered_claims() {
   static const std::vector<Claim> claims = make_claims();

@@ -65,11 +65,17 @@ struct Claim {
   std::vector<Real> landmarks{};      ///< The numbers written in it.
   /// Tries for a proof within that much work (see `work_done`).
   std::function<std::optional<Proof>(std::uint64_t work)> prove{};
+  std::string step{};  ///< Its name in the file; empty for the file's unnamed claims.
+  /// All that its verdict depends on: the statements that it reads, and their tables.
+  std::string basis{};
+
+  bool is_claim_file() const { return !listing.empty(); }
 };
 
 /// Adds a claim to the program. `make` runs when the claims are first asked for.
 struct Registration {
   explicit Registration(Claim (*make)());
+  explicit Registration(std::vector<Claim> (*make)());
 };
 
 /// The program's claims in the order of their texts. Throws `InputError` on a repeated id, or one

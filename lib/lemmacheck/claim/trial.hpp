@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,14 @@ struct Site {
   std::string_view file;
   int line = 0;
   std::string_view text;
+};
+
+/// What a claim file adds to the two sides of a comparison that fails.
+struct Circumstances {
+  std::string link{};                 ///< Which link of a chain it is, as "link 2 of 3: b <= c".
+  std::string round{};                ///< The indices of the loops around it, as "t = 3".
+  std::vector<std::string> values{};  ///< The definitions that enter it, each as "η = 1/2".
+  std::string hint{};                 ///< What may have been meant instead.
 };
 
 namespace detail {
@@ -51,6 +60,8 @@ struct Transcript {
   // Kept in `Real` only.
   Inputs inputs;
   std::vector<std::string> domains;  ///< Beside `inputs`, if `describe` is set.
+  /// Of the first claim that certainly fails, if `describe` is set.
+  std::optional<Circumstances> circumstances;
   bool describe = false;
   bool enumerable = true;  ///< Every domain so far was a `DirectDomain`.
 };
@@ -92,6 +103,9 @@ class Trial {
   /// Records an assumption. If it returns false the body must return.
   bool assume(const T& left, Relation relation, const T& right, const Site& site, int link = 0);
   void claim(const T& left, Relation relation, const T& right, const Site& site, int link = 0);
+
+  /// For the evaluator of claim files.
+  detail::Transcript<T>& transcript() { return transcript_; }
 
  private:
   template <class Point, Domain<T> D>

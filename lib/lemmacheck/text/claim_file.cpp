@@ -68,6 +68,7 @@ Claim parse_claim(std::string_view text, std::string_view name) {
               .in_real = [script](Trial<Real>& given) { run(*script, given); },
               .listing = script->text,
               .prove = [script](std::uint64_t work) { return prove(*script, work); }};
+  claim.basis = script->text;
   read_annotations(*script, claim);
   if (claim.about.statement.empty()) claim.about.statement = latex_statement(*script);
   claim.line =
@@ -79,8 +80,13 @@ Claim parse_claim(std::string_view text, std::string_view name) {
   return claim;
 }
 
+std::vector<Claim> parse_claims(std::string_view text, std::string_view name,
+                                const std::filesystem::path&) {
+  return {parse_claim(text, name)};
+}
+
 std::string with_constant(std::string_view text, std::string_view name, std::string_view constant,
-                          const Real& value) {
+                          const Real& value, std::string_view, const std::filesystem::path&) {
   const auto script = detail::read_script(text, name);
   std::string constants;
   for (const Statement& statement : script->statements) {

@@ -7,7 +7,7 @@
 #include <compare>
 #include <vector>
 
-#include <lemmacheck/certify/detail/closed_form.hpp>
+#include <lemmacheck/number/detail/closed_form.hpp>
 #include <lemmacheck/claim/detail/script.hpp>
 
 namespace lemmacheck::detail {

@@ -1,4 +1,4 @@
-#include <lemmacheck/certify/detail/closed_form.hpp>
+#include <lemmacheck/number/detail/closed_form.hpp>
 
 namespace lemmacheck::detail {
 namespace {
