@@ -23,8 +23,8 @@ Algorithm exp3() {
               []<class T>(const Game<T>& game) { return Exp3<T>(game.k(), game.eta, game.gamma); }};
 }
 
-constexpr const char* statement = R"(\mathbb E\,R_n \le \sqrt{2nk \ln k})";
-const auto tuned_bound = []<class T>(const Game<T>& game) -> T {
+constexpr const char* exp3_statement = R"(\mathbb E\,R_n \le \sqrt{2nk \ln k})";
+const auto exp3_bound = []<class T>(const Game<T>& game) -> T {
   return sqrt(2 * T(game.n() * game.k()) * log(T(game.k())));
 };
 
@@ -43,7 +43,7 @@ BOUND(
     "pre.exp3",
     .about =
         {.source = lecture("Preliminaries", 3060),
-         .statement = statement,
+         .statement = exp3_statement,
          .title = "The regret of Exp3",
          .hypotheses = R"(Losses in $[0, 1]$, fixed in advance, and $\eta = \sqrt{2 \ln k/(nk)}$.)",
          .note = "The text allows signed losses. Rescaling them to $[0, 1]$ gives twice the bound.",
@@ -55,7 +55,7 @@ BOUND(
           require.losses_within(0, 1);
           require.tuned();
         },
-    .formula = tuned_bound, .exponent = 0.5, .short_games = short_bandit_games(0, 1),
+    .formula = exp3_bound, .exponent = 0.5, .short_games = short_bandit_games(0, 1),
     .families = box_families(0, 1),
     .sizes = {{100'000, 10, When::always, 48},
               {1000, 10, When::always, 400},
@@ -68,7 +68,7 @@ FALSE_BOUND(
     "pre.exp3.without-hypothesis",
     .about =
         {.source = lecture("Preliminaries", 3062),
-         .statement = statement,
+         .statement = exp3_statement,
          .title = "Exp3 on signed losses",
          .hypotheses =
              R"(Losses in $[-1, 1]$, fixed in advance, and $\eta = \sqrt{2 \ln k/(nk)}$.)",
@@ -77,7 +77,7 @@ FALSE_BOUND(
          .repair = "pre.exp3"},
     .algorithm = exp3(),
     .hypotheses = [](const auto&, auto& require) { require.losses_within(-1, 1); },
-    .formula = tuned_bound, .exponent = 0.5,
+    .formula = exp3_bound, .exponent = 0.5,
     .families = Families{{"instance S", instance_s}} + box_families(-1, 1),
     .sizes = {{1000, 2, When::always, 400}, {10'000, 2}, {100'000, 2, When::thorough, 100}});
 

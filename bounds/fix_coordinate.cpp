@@ -4,8 +4,8 @@
 namespace lemmacheck {
 namespace {
 
-constexpr const char* part = "Repaired theorems";
-const std::string set_up =
+constexpr const char* coordinate_part = "Repaired theorems";
+const std::string coordinate_set_up =
     R"($N$ actions in $[-1, 1]^k$, among them each $\delta e_j$. Losses in $[0, 1]$, fixed in advance. )";
 
 template <ClaimScalar T>
@@ -24,7 +24,7 @@ T given_gamma(Trial<T>& given) {
   return given("gamma", reals(ratio<T>(1, 1000), 1));
 }
 
-std::vector<Size> sizes() {
+std::vector<Size> coordinate_sizes() {
   return {{10'000, 2}, {100'000, 2, When::always, 32}, {10'000, 4}, {1'000'000, 2, When::thorough}};
 }
 
@@ -34,12 +34,12 @@ std::vector<Size> sizes() {
 BOUND(
     "fix.coordinate",
     .about =
-        {.source = lecture(part, 6020),
+        {.source = lecture(coordinate_part, 6020),
          .statement =
              R"(\mathbb E\,R_n \le \gamma n + \frac{\ln N}{\eta} + (e - 2)\frac{\eta n k^2 M^2}{\gamma})",
          .title = "Coordinate exploration at any rates",
          .hypotheses =
-             set_up +
+             coordinate_set_up +
              R"($M = \max |a_j z_t^{(j)}|$, $0 < \gamma \le 1$ and $0 < \eta \le \gamma/(kM)$.)",
          .rests_on = {"fix.pathwise", "geohedge.unbiased", "geohedge.quad.repaired"},
          .theorem = true},
@@ -63,15 +63,15 @@ BOUND(
           const T largest = *game.given.gamma / max(k_times_m(game), ratio<T>(1, 1000));
           game.given.eta = given("eta", reals(T(largest / 1000), largest));
         },
-    .families = linear_families(), .sizes = sizes());
+    .families = linear_families(), .sizes = coordinate_sizes());
 
 BOUND(
     "fix.coordinate-nonneg",
-    .about = {.source = lecture(part, 6030),
+    .about = {.source = lecture(coordinate_part, 6030),
               .statement =
                   R"(\mathbb E\,R_n \le \gamma n + \frac{\ln N}{\eta} + \frac{\eta nk}{2\gamma})",
               .title = "Coordinate exploration of nonnegative actions",
-              .hypotheses = set_up +
+              .hypotheses = coordinate_set_up +
                             R"(The actions are nonnegative, $0 < \gamma \le 1$ and $\eta > 0$.)",
               .rests_on = {"fix.pathwise", "geohedge.unbiased", "geohedge.quad.repaired"},
               .theorem = true},
@@ -94,17 +94,17 @@ BOUND(
           game.given.gamma = given_gamma(given);
           game.given.eta = given("eta", reals(ratio<T>(1, 1000), 20));
         },
-    .families = linear_families({.nonnegative_actions = true}), .sizes = sizes());
+    .families = linear_families({.nonnegative_actions = true}), .sizes = coordinate_sizes());
 
 BOUND(
     "fix.coordinate-printed",
     .about =
-        {.source = lecture(part, 6040),
+        {.source = lecture(coordinate_part, 6040),
          .statement =
              R"(\mathbb E\,R_n \le n^{2/3} + \bigl(2 + (e - 2)M^2\bigr)\,k^{3/2} n^{2/3} \sqrt{\ln n})",
          .title = "Coordinate exploration at the printed rates",
          .hypotheses =
-             set_up +
+             coordinate_set_up +
              R"($M = \max |a_j z_t^{(j)}| \le 1/\delta$. The printed $\gamma$ and $\eta$, $n \ge 3$ and $N \le (3n)^k$.)",
          .note = R"(So the first theorem keeps its rate for a fixed $\delta$.)",
          .rests_on = {"fix.coordinate"},
@@ -131,11 +131,11 @@ BOUND(
 BOUND(
     "fix.coordinate-tuned",
     .about =
-        {.source = lecture(part, 6050),
+        {.source = lecture(coordinate_part, 6050),
          .statement = R"(\mathbb E\,R_n \le 3\,(k^2 M^2 n^2 \ln N)^{1/3})",
          .title = "Coordinate exploration, tuned",
          .hypotheses =
-             set_up +
+             coordinate_set_up +
              R"($N \ge 2$, $M = \max(1, |a_j z_t^{(j)}|)$, $\gamma = \min(1, (k^2 M^2 \ln N/n)^{1/3})$ and $\eta = \gamma^2/(kM)^2$.)",
          .rests_on = {"fix.coordinate"},
          .theorem = true},
@@ -156,4 +156,4 @@ BOUND(
              pow(variance_scale(game) * square(T(game.n())) * log_actions(game), ratio<T>(1, 3));
     },
     .exponent = 2.0 / 3, .short_games = short_linear_games(), .families = linear_families(),
-    .sizes = sizes());
+    .sizes = coordinate_sizes());

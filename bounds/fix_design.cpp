@@ -7,8 +7,8 @@
 namespace lemmacheck {
 namespace {
 
-constexpr const char* part = "Repaired theorems";
-const std::string set_up =
+constexpr const char* design_part = "Repaired theorems";
+const std::string design_set_up =
     R"($N$ actions of rank $r$. Losses fixed in advance, in $[0, 1]$ with $\rho = 1$ or in $[-1, 1]$ with $\rho = 2$. The learner plays $q_t = (1 - \gamma)p_t + \gamma\pi$ and builds $C_t$ from $q_t$, and $g = \max_a a^\top \Sigma_\pi^+ a$. )";
 
 constexpr LinearGames any_actions{.actions = LinearGames::Actions::any, .signed_losses = true};
@@ -32,10 +32,10 @@ T g_or_k(const Game<T>& game) {
 BOUND(
     "fix.design",
     .about =
-        {.source = lecture(part, 6060),
+        {.source = lecture(design_part, 6060),
          .statement = R"(\mathbb E\,R_n \le \rho\gamma n + \frac{\ln N}{\eta} + (e - 2)\eta nr)",
          .title = "Exploration with a design, at any rates",
-         .hypotheses = set_up + R"($\eta > 0$ and $\eta g \le \gamma \le 1$.)",
+         .hypotheses = design_set_up + R"($\eta > 0$ and $\eta g \le \gamma \le 1$.)",
          .note = R"(Short games draw any positive $\pi$; long ones use a nearly G-optimal design.)",
          .rests_on = {"fix.pathwise", "fix.design.step-size", "fix.design.variance"},
          .theorem = true},
@@ -70,10 +70,10 @@ BOUND(
 BOUND(
     "fix.design-tuned",
     .about =
-        {.source = lecture(part, 6070),
+        {.source = lecture(design_part, 6070),
          .statement = R"(\mathbb E\,R_n \le 2\sqrt{(\rho g + r)\,n \ln N})",
          .title = "Exploration with a design, tuned",
-         .hypotheses = set_up +
+         .hypotheses = design_set_up +
                        R"($\eta = \sqrt{\ln N/(n(\rho g + r))}$ and $\gamma = \min(1, \eta g)$.)",
          .note =
              R"(A G-optimal design has $g = r$. The learner finds one within 0.01% where it can, and the bound uses the $g$ that it achieved.)",
@@ -100,7 +100,7 @@ BOUND(
 BOUND(
     "fix.design-printed",
     .about =
-        {.source = lecture(part, 6080),
+        {.source = lecture(design_part, 6080),
          .statement = R"(\mathbb E\,R_n \le (2e - 1)\,k\sqrt{n \ln n})",
          .title = "Exploration with a design, at the printed rate",
          .hypotheses =

@@ -6,7 +6,7 @@
 namespace lemmacheck {
 namespace {
 
-constexpr const char* statement =
+constexpr const char* printed_6_4_statement =
     R"(\mathbb E\,R_n \le \frac{\gamma n}{1 - \gamma} + \frac{\eta}{2}\,\mathbb E \sum_{t=1}^n \sum_a p_t(a)(a \cdot \hat z_t)^2 + \frac{2k \ln n}{\eta})";
 
 template <ClaimScalar T>
@@ -87,7 +87,7 @@ BOUND(
     "geohedge.6-4",
     .about =
         {.source = lecture("Coordinate exploration", 4240),
-         .statement = statement,
+         .statement = printed_6_4_statement,
          .title = "Inequality (6.4), for nonnegative actions",
          .hypotheses =
              R"(At most $(3n)^k$ actions in $[0, 1]^k$, among them each $\delta e_j$. Losses in $[0, 1]$, fixed in advance. $n \ge 3$, $\eta > 0$ and $0 < \gamma < 1$.)",
@@ -108,7 +108,7 @@ BOUND(
 BOUND(
     "geohedge.6-4.signed",
     .about = {.source = lecture("Coordinate exploration", 4242),
-              .statement = statement,
+              .statement = printed_6_4_statement,
               .title = "Inequality (6.4), for signed actions: open",
               .hypotheses = R"(As geohedge.6-4, with actions in $[-1, 1]^k$.)",
               .note = "The printed argument does not establish this, and we know of neither a "

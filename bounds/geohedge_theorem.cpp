@@ -4,9 +4,9 @@
 namespace lemmacheck {
 namespace {
 
-constexpr const char* part = "Coordinate exploration";
-constexpr const char* printed = R"(\mathbb E\,R_n \le C\,k^{3/2} n^{2/3} \sqrt{\ln n})";
-const std::string set_up =
+constexpr const char* geohedge_part = "Coordinate exploration";
+constexpr const char* geohedge_rate = R"(\mathbb E\,R_n \le C\,k^{3/2} n^{2/3} \sqrt{\ln n})";
+const std::string geohedge_set_up =
     R"(At most $(3n)^k$ actions in $[-1, 1]^k$, among them each $\delta e_j$. Losses in $[0, 1]$, fixed in advance. $\gamma = n^{-1/3}$ and $\eta = \sqrt{\ln n/(k n^{4/3})}$.)";
 
 const auto rate = [](const auto& game) { return first_rate(game); };
@@ -24,10 +24,10 @@ bool has_nonnegative_actions(const Game<T>& game) {
 FALSE_BOUND(
     "geohedge.theorem",
     .about =
-        {.source = lecture(part, 4330),
-         .statement = printed,
+        {.source = lecture(geohedge_part, 4330),
+         .statement = geohedge_rate,
          .title = "The first theorem",
-         .hypotheses = set_up + R"( $n \ge 2$.)",
+         .hypotheses = geohedge_set_up + R"( $n \ge 2$.)",
          .note =
              R"(The text leaves $C$ open. This tests the one that its proof gives, $C = 5/2 + 1/(k^{3/2}\sqrt{\ln n})$, and the plot of regret over rate shows it growing with $n$. Instance D has $\mathcal A = \{\delta e_1, \delta e_2, (1, -1)\}$ and $z_t = (1/\delta, 1/\delta)$, where $\delta = 1/(2n)$ shrinks with $n$. For a fixed $\delta$ the printed rate is correct, with a constant that depends on $\delta$ (fix.coordinate-printed). The control is the learner of fix.design-printed.)",
          .rests_on = {"geohedge.6-4", "geohedge.quad", "geohedge.gamma-swap", "geohedge.constant"},
@@ -47,10 +47,10 @@ FALSE_BOUND(
 
 FALSE_BOUND(
     "geohedge.theorem.n1",
-    .about = {.source = lecture(part, 4332),
-              .statement = printed,
+    .about = {.source = lecture(geohedge_part, 4332),
+              .statement = geohedge_rate,
               .title = "The first theorem after one round",
-              .hypotheses = set_up + " $n = 1$.",
+              .hypotheses = geohedge_set_up + " $n = 1$.",
               .note = "At $n = 1$ the bound is 0, whatever $C$ is.",
               .witness = "k=1, m=1, n=1, delta=1, z=[[1]], A=[[0]]",
               .repair = "geohedge.theorem.repaired"},
@@ -67,10 +67,10 @@ FALSE_BOUND(
 BOUND(
     "geohedge.theorem.repaired",
     .about =
-        {.source = lecture(part, 4331),
+        {.source = lecture(geohedge_part, 4331),
          .statement = R"(\mathbb E\,R_n \le 3.6724\,k^{3/2} n^{2/3} \sqrt{\ln n})",
          .title = "The first theorem, if each coordinate costs at most 1",
-         .hypotheses = set_up + R"( $n \ge 2$, and every $|a_j z_t^{(j)}| \le 1$.)",
+         .hypotheses = geohedge_set_up + R"( $n \ge 2$, and every $|a_j z_t^{(j)}| \le 1$.)",
          .note =
              R"(Where every action is nonnegative, 3.4541 is checked in place of 3.6724. The products are bounded if $\delta = 1$, if $k = 1$ or if the actions are nonnegative.)",
          .rests_on = {"fix.coordinate-printed", "fix.coordinate-nonneg"},

@@ -18,8 +18,8 @@ Algorithm hedge() {
           .learner = []<class T>(const Game<T>& game) { return Hedge<T>(game.k(), game.eta); }};
 }
 
-constexpr const char* statement = R"(R_n \le \sqrt{2n \ln k})";
-const auto tuned_bound = []<class T>(const Game<T>& game) -> T {
+constexpr const char* hedge_statement = R"(R_n \le \sqrt{2n \ln k})";
+const auto hedge_bound = []<class T>(const Game<T>& game) -> T {
   return sqrt(2 * T(game.n()) * log(T(game.k())));
 };
 
@@ -29,7 +29,7 @@ const auto tuned_bound = []<class T>(const Game<T>& game) -> T {
 BOUND(
     "pre.hedge",
     .about = {.source = lecture("Preliminaries", 3050),
-              .statement = statement,
+              .statement = hedge_statement,
               .title = "The regret of Hedge",
               .hypotheses = R"(Losses in $[-1, 1]$, and $\eta = \sqrt{2 \ln k/n}$.)",
               .note = "The text bounds the losses from above only. A lower limit is needed too.",
@@ -41,7 +41,7 @@ BOUND(
           require.losses_within(-1, 1);
           require.tuned();
         },
-    .formula = tuned_bound, .exponent = 0.5, .short_games = short_expert_games(-1, 1),
+    .formula = hedge_bound, .exponent = 0.5, .short_games = short_expert_games(-1, 1),
     .families = box_families(-1, 1),
     .sizes = {{100, 2},
               {1000, 2},
@@ -55,14 +55,14 @@ BOUND(
 
 FALSE_BOUND("pre.hedge.without-hypothesis",
             .about = {.source = lecture("Preliminaries", 3052),
-                      .statement = statement,
+                      .statement = hedge_statement,
                       .title = "Hedge, with losses bounded only from above",
                       .hypotheses = R"(Losses of at most 1, and $\eta = \sqrt{2 \ln k/n}$.)",
                       .note = "In one round with the losses $(-3, 0)$ or $(0, -3)$, every learner "
                               "has regret at least $3/2$ on one of the two.",
                       .witness = "k=2, n=1, z=[[-3, 0]]",
                       .repair = "pre.hedge"},
-            .algorithm = hedge(), .formula = tuned_bound, .short_games = short_expert_games(-4, 1),
+            .algorithm = hedge(), .formula = hedge_bound, .short_games = short_expert_games(-4, 1),
             .families = box_families(-4, 1));
 
 BOUND(

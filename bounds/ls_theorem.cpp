@@ -6,11 +6,11 @@
 namespace lemmacheck {
 namespace {
 
-constexpr const char* part = "Least squares without exploration";
-constexpr const char* printed = R"(\mathbb E\,R_n \le C\,k \sqrt{n \ln n})";
+constexpr const char* ls_part = "Least squares without exploration";
+constexpr const char* ls_rate = R"(\mathbb E\,R_n \le C\,k \sqrt{n \ln n})";
 constexpr const char* printed_6_4 =
     R"(\mathbb E\,R_n \le \frac{\eta}{2}\,\mathbb E \sum_{t=1}^n \sum_a p_t(a)(a \cdot \hat z_t)^2 + \frac{2k \ln n}{\eta})";
-const std::string set_up =
+const std::string ls_set_up =
     R"(At most $(3n)^k$ actions in $[-1, 1]^k$, among them each $\delta e_j$. Losses in $[0, 1]$, fixed in advance. $\gamma = 0$ and $\eta = 2\sqrt{\ln n/n}$.)";
 
 template <ClaimScalar T>
@@ -30,10 +30,10 @@ LinearGames independent_actions(Index fewest_rounds) {
 FALSE_BOUND(
     "ls.6-4",
     .about =
-        {.source = lecture(part, 5070),
+        {.source = lecture(ls_part, 5070),
          .statement = printed_6_4,
          .title = "Inequality (6.4), for least squares",
-         .hypotheses = set_up + R"( $n \ge 3$.)",
+         .hypotheses = ls_set_up + R"( $n \ge 3$.)",
          .note =
              R"(It is tested with $nk$ for the expected sum, which by ls.quad only raises the right side. Instance L is described under ls.theorem.)",
          .rests_on = {"ls.only-unbiasedness", "ls.one-step"}},
@@ -51,7 +51,7 @@ FALSE_BOUND(
 BOUND(
     "ls.6-4.repaired",
     .about =
-        {.source = lecture(part, 5071),
+        {.source = lecture(ls_part, 5071),
          .statement = printed_6_4,
          .title = "Inequality (6.4), for independent actions",
          .hypotheses =
@@ -91,10 +91,10 @@ BOUND(
 FALSE_BOUND(
     "ls.theorem",
     .about =
-        {.source = lecture(part, 5160),
-         .statement = printed,
+        {.source = lecture(ls_part, 5160),
+         .statement = ls_rate,
          .title = "The second theorem",
-         .hypotheses = set_up + R"( $n \ge 2$.)",
+         .hypotheses = ls_set_up + R"( $n \ge 2$.)",
          .note =
              R"(The text leaves $C$ open. This tests the one that its proof gives, $C = 2$, and the plot of regret over rate shows it growing with $n$. Instance L has $\mathcal A = \{e_1, e_2, (1 - 2/n, 1/n)\}$ and $z_t = (1/2, 1)$: once $e_2$ is rare its loss is extrapolated from two nearly parallel actions, and it takes over. The control is the learner of fix.design-printed. The theorem is not refuted on a uniform grid of the whole square (ls.theorem.grid).)",
          .rests_on = {"ls.6-4", "ls.quad", "ls.constant"},
@@ -113,10 +113,10 @@ FALSE_BOUND(
 
 FALSE_BOUND(
     "ls.theorem.n1",
-    .about = {.source = lecture(part, 5162),
-              .statement = printed,
+    .about = {.source = lecture(ls_part, 5162),
+              .statement = ls_rate,
               .title = "The second theorem after one round",
-              .hypotheses = set_up + " $n = 1$.",
+              .hypotheses = ls_set_up + " $n = 1$.",
               .note = "At $n = 1$ the bound is 0, whatever $C$ is.",
               .witness = "k=1, m=1, n=1, delta=1, z=[[1]], A=[[0]]",
               .repair = "ls.theorem.repaired"},
@@ -133,7 +133,7 @@ FALSE_BOUND(
 BOUND(
     "ls.theorem.repaired",
     .about =
-        {.source = lecture(part, 5161),
+        {.source = lecture(ls_part, 5161),
          .statement = R"(\mathbb E\,R_n \le 2k \sqrt{n \ln n})",
          .title = "Keep to linearly independent actions",
          .hypotheses =

@@ -96,8 +96,8 @@ Instance thin_triangle(const Size& size, Knobs&) {
           {.actions = Matrix<Real>{{delta, 0}, {0, delta}, {2 * delta - 1, 1}}}};
 }
 
-constexpr const char* part = "Least squares without exploration";
-constexpr const char* statement = R"(\mathbb E\,R_n \le 2k \sqrt{n \ln n})";
+constexpr const char* grid_part = "Least squares without exploration";
+constexpr const char* grid_statement = R"(\mathbb E\,R_n \le 2k \sqrt{n \ln n})";
 
 }  // namespace
 }  // namespace lemmacheck
@@ -105,8 +105,8 @@ constexpr const char* statement = R"(\mathbb E\,R_n \le 2k \sqrt{n \ln n})";
 BOUND(
     "ls.theorem.grid",
     .about =
-        {.source = lecture(part, 5163),
-         .statement = statement,
+        {.source = lecture(grid_part, 5163),
+         .statement = grid_statement,
          .title = "The second theorem on a uniform grid of the square: open",
          .hypotheses =
              R"(As ls.theorem, where the actions are all the points of a uniform grid in $[0, 1]^2$.)",
@@ -124,8 +124,8 @@ BOUND(
 FALSE_BOUND(
     "ls.theorem.convex-grid",
     .about =
-        {.source = lecture(part, 5164),
-         .statement = statement,
+        {.source = lecture(grid_part, 5164),
+         .statement = grid_statement,
          .title = "The second theorem on the grid points of a convex set",
          .hypotheses =
              R"(As ls.theorem, where the actions are all the points of a uniform grid that lie in a convex set.)",

@@ -54,7 +54,7 @@ const auto short_games = []<class T>(Trial<T>& given) {
   return Game<T>{Losses<T>(given("z", matrices(reals(-1, 1), n, k)))};
 };
 
-constexpr const char* hypotheses =
+constexpr const char* net_hypotheses =
     R"($\mathcal A$ is the $\ell_1$ ball and $z_t \in [-1, 1]^k$. Hedge plays on a Euclidean $1/n$-net of $N$ points, with $\eta = \sqrt{2 \ln N/n}$, against the best point of all $\mathcal A$.)";
 
 }  // namespace
@@ -66,7 +66,7 @@ FALSE_BOUND(
         {.source = lecture("Preliminaries", 3100),
          .statement = R"(R_n \le \sqrt{2n \ln n^k})",
          .title = "Full feedback on a net",
-         .hypotheses = hypotheses,
+         .hypotheses = net_hypotheses,
          .note =
              R"(At $n = 1$ the bound is 0, and on $[-1, 1]$ one of $z = \pm 1$ costs every learner at least 1. The order $\sqrt{kn \ln n}$ is right.)",
          .rests_on = {"pre.hedge", "net.ball", "net.error"},
@@ -82,7 +82,7 @@ BOUND(
     .about = {.source = lecture("Preliminaries", 3101),
               .statement = R"(R_n \le \sqrt{2nk \ln(2n + 1)} + \max_t \|z_t\|_2)",
               .title = "Full feedback on a net, with the net's size and error",
-              .hypotheses = hypotheses,
+              .hypotheses = net_hypotheses,
               .rests_on = {"pre.hedge", "net.ball"}},
     .algorithm = hedge_on_net(),
     .hypotheses =

@@ -1,4 +1,5 @@
-lemmacheck_add_layer(reports . PUBLIC lemmacheck::check)
+lemmacheck_add_layer(reports . BATCHED PUBLIC lemmacheck::check)
+target_compile_options(lemmacheck_reports PRIVATE -O1)
 target_include_directories(lemmacheck_reports PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 
 find_path(LEMMACHECK_MUSTACHE_DIR kainjow/mustache.hpp REQUIRED)

@@ -10,7 +10,7 @@
 #include "selection.hpp"
 #include "terminal.hpp"
 
-namespace lemmacheck::app {
+namespace lemmacheck::app::adversary_command {
 namespace {
 
 namespace fs = std::filesystem;
@@ -121,7 +121,7 @@ std::string save(const Bound& bound, const Pick& pick, const fs::path& folder) {
     throw InputError(fmt::format("--out saves at most {} losses, not {}", most_saved_entries,
                                  pick.size.entries()));
   const Instance instance = make_instance(bound, pick);
-  std::string command = "lemmacheck regret " + bound.algorithm.name;
+  std::string command = detail::program_name() + " regret " + bound.algorithm.name;
   const auto write = [&](std::string_view name, const std::string& csv) {
     write_atomically(folder / fmt::format("{}.csv", name), csv);
     command += fmt::format(" --{0} {0}.csv", name);
@@ -201,42 +201,31 @@ int run(Request& request) {
 
 }  // namespace
 
-Action add_adversary_command(CLI::App& command) {
+Command make() {
   const auto request = std::make_shared<Request>();
   Request& r = *request;
-  AdversaryOptions& options = r.options;
-  const auto add_count = [&](const std::string& flag, Index most, std::optional<Index>& count,
-                             const std::string& purpose) {
-    add_whole(command, flag, 1, most, [&count](const Real& x) { count = x.to_integer(); }, purpose);
-  };
-  command.footer(examples);
-  command.add_option("bound", r.id, "The id of a regret bound")->required();
-  add_count("-n", 100'000'000, options.n,
-            "The horizon (default: the bound's usual one, and short games)");
-  add_count("-k", 1000, options.k, "The number of experts or arms, or the dimension");
-  command.add_option("--family", options.family, "Only this family of instances")
-      ->type_name("NAME");
-  add_count("--tries", 1'000'000'000, options.tries,
-            "Instances to try (default 600, or 6000 where they are cheap)");
-  add_count("--runs", Sampling::most_runs, options.runs, "Fresh runs that confirm the worst");
-  add_seed(command, options.seed, "The seed (default 1)");
-  add_seconds(command, options.seconds,
-              "Stop trying after this long, and confirm; results then vary");
-  CLI::Option* replay = command.add_flag(
-      "--replay", r.replay, "Measure the fixed and stored instances, without a search");
-  command
-      .add_option_function<std::string>(
-          "--out", [&](const std::string& folder) { r.out = folder; },
-          "Save the worst instance there, as `regret` reads it")
-      ->type_name("DIR");
-  command
-      .add_option_function<std::string>(
-          "--store", [&](const std::string& file) { r.store = file; },
-          "Add the worst instance to this file of claims, for `check` to replay")
-      ->type_name("FILE.cpp")
-      ->excludes(replay);
-  command.add_flag("--json", r.json, "Print one JSON object for each search");
-  return [request] { return run(*request); };
+  std::vector<Option> options{
+      required(text_option("bound", "ID", r.id, "The id of a regret bound")),
+      count_option("-n", 100'000'000, r.options.n,
+                   "The horizon (default: the bound's usual one, and short games)"),
+      count_option("-k", 1000, r.options.k, "The number of experts or arms, or the dimension"),
+      text_option("--family", "NAME", r.options.family, "Only this family of instances"),
+      count_option("--tries", 1'000'000'000, r.options.tries,
+                   "Instances to try (default 600, or 6000 where they are cheap)"),
+      count_option("--runs", Sampling::most_runs, r.options.runs,
+                   "Fresh runs that confirm the worst"),
+      seed_option(r.options.seed, "The seed (default 1)"),
+      seconds_option(r.options.seconds,
+                     "Stop trying after this long, and confirm; results then vary"),
+      flag_option("--replay", r.replay, "Measure the fixed and stored instances, without a search"),
+      text_option("--out", "DIR", r.out, "Save the worst instance there, as `regret` reads it"),
+      excluding(
+          "--replay",
+          text_option("--store", "FILE.cpp", r.store,
+                      "Add the worst instance to this file of claims, for `check` to replay")),
+      flag_option("--json", r.json, "Print one JSON object for each search")};
+  return {"adversary", "Search for the losses that come closest to a regret bound", examples,
+          std::move(options), [request] { return run(*request); }};
 }
 
-}  // namespace lemmacheck::app
+}  // namespace lemmacheck::app::adversary_command

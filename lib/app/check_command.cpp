@@ -1,12 +1,10 @@
 #include <tbb/info.h>
 
-#include <CLI/CLI.hpp>
-
 #include "check_run.hpp"
 #include "commands.hpp"
 #include "options.hpp"
 
-namespace lemmacheck::app {
+namespace lemmacheck::app::check_command {
 namespace {
 
 constexpr const char* examples = R"(Examples:
@@ -26,60 +24,43 @@ Shard parse_shard(const std::string& text) {
   return {static_cast<int>(index.to_integer()), static_cast<int>(count.to_integer())};
 }
 
-void add_budget_options(CLI::App& command, CheckOptions& options) {
-  add_seed(command, options.seed, "The seed of the search and the simulations (default 1)");
-  add_whole(
-      command, "--cases", 1, 1'000'000'000'000,
-      [&](const Real& n) { options.cases = n.to_integer(); },
-      "Search about this many cases of each claim");
-  add_seconds(command, options.seconds,
-              "Stop each claim after this long; results then vary between runs");
-  command.add_flag("--thorough", options.thorough, "Simulate over the report's long horizons");
-  command.add_flag_callback(
-      "--no-witness", [&] { options.stored_witness = false; },
-      "Ignore errata's stored witnesses, and search for new ones");
-  command.add_flag_callback("--no-search", [&] { options.search = false; }, "Only try for a proof");
-  command.add_flag_callback("--no-proof", [&] { options.prove = false; }, "Only search");
+int run(CheckRequest& request) {
+  if (request.options.at && request.selectors.empty())
+    throw InputError("--at needs the claim that the values belong to");
+  if (request.selectors.empty()) request.selectors = {"*"};
+  return run_checks(request);
 }
 
 }  // namespace
 
-Action add_check_command(CLI::App& command) {
+Command make() {
   const auto request = std::make_shared<CheckRequest>();
   CheckRequest& r = *request;
   r.jobs = tbb::info::default_concurrency();
-  command.footer(examples);
-  command.add_option("claims", r.selectors,
-                     "Ids, quoted globs or .claim files (default: all built in)");
-  command
-      .add_option_function<std::string>(
-          "--at", [&](const std::string& text) { r.options.at = parse_inputs(text); },
-          "Judge this one case, as 'K=2, p=[1/4, 0.75]'")
-      ->type_name("VALUES");
-  add_budget_options(command, r.options);
-  add_whole(
-      command, "--jobs", 1, 4096, [&](const Real& n) { r.jobs = static_cast<int>(n.to_integer()); },
-      "Claims to check at once (default: one for each core)");
-  command
-      .add_option_function<std::string>(
-          "--shard", [&](const std::string& text) { r.shard = parse_shard(text); },
-          "Check only the I-th of N shares of the claims")
-      ->type_name("I/N");
-  CLI::Option* out = command
-                         .add_option_function<std::string>(
-                             "--out", [&](const std::string& folder) { r.out = folder; },
-                             "Save each result there as it finishes")
-                         ->type_name("DIR");
-  command
-      .add_flag("--resume", r.resume, "Keep the results in --out that have this seed and budget")
-      ->needs(out);
-  command.add_flag("--json", r.json, "Print one JSON object for each claim");
-  return [request] {
-    if (request->options.at && request->selectors.empty())
-      throw InputError("--at needs the claim that the values belong to");
-    if (request->selectors.empty()) request->selectors = {"*"};
-    return run_checks(*request);
-  };
+  std::vector<Option> options{
+      list_option("claims", "TEXT", r.selectors,
+                  "Ids, quoted globs or .claim files (default: all built in)"),
+      {"--at", "VALUES", "Judge this one case, as 'K=2, p=[1/4, 0.75]'",
+       [&r](const std::string& text) { r.options.at = parse_inputs(text); }},
+      seed_option(r.options.seed, "The seed of the search and the simulations (default 1)"),
+      count_option("--cases", 1'000'000'000'000, r.options.cases,
+                   "Search about this many cases of each claim"),
+      seconds_option(r.options.seconds,
+                     "Stop each claim after this long; results then vary between runs"),
+      flag_option("--thorough", r.options.thorough, "Simulate over the report's long horizons"),
+      flag_option("--no-witness", r.options.stored_witness,
+                  "Ignore errata's stored witnesses, and search for new ones", false),
+      flag_option("--no-search", r.options.search, "Only try for a proof", false),
+      flag_option("--no-proof", r.options.prove, "Only search", false),
+      count_option("--jobs", 4096, r.jobs, "Claims to check at once (default: one for each core)"),
+      {"--shard", "I/N", "Check only the I-th of N shares of the claims",
+       [&r](const std::string& text) { r.shard = parse_shard(text); }},
+      text_option("--out", "DIR", r.out, "Save each result there as it finishes"),
+      needing("--out", flag_option("--resume", r.resume,
+                                   "Keep the results in --out that have this seed and budget")),
+      flag_option("--json", r.json, "Print one JSON object for each claim")};
+  return {"check", "Check built-in claims or claim files", examples, std::move(options),
+          [request] { return run(*request); }};
 }
 
-}  // namespace lemmacheck::app
+}  // namespace lemmacheck::app::check_command

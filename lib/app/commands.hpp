@@ -1,23 +1,18 @@
 #pragma once
 
-// The commands of the program. Each file `*_command.cpp` defines one.
+// The commands of the program. Each file `*_command.cpp` defines one, in a namespace of its own.
 
-#include <functional>
-
-namespace CLI {
-class App;
-}
+#include "command_line.hpp"
 
 namespace lemmacheck::app {
 
-/// Runs once the command line is read, and gives the exit status. An `InputError` gives 2.
-using Action = std::function<int()>;
-
-Action add_list_command(CLI::App& command);
-Action add_check_command(CLI::App& command);
-Action add_regret_command(CLI::App& command);
-Action add_report_command(CLI::App& command);
-Action add_adversary_command(CLI::App& command);
-Action add_sharpen_command(CLI::App& command);
+// clang-format off
+namespace list_command { Command make(); }
+namespace check_command { Command make(); }
+namespace regret_command { Command make(); }
+namespace report_command { Command make(); }
+namespace adversary_command { Command make(); }
+namespace sharpen_command { Command make(); }
+// clang-format on
 
 }  // namespace lemmacheck::app

@@ -1,11 +1,11 @@
-#include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
 #include <lemmacheck/check/result.hpp>
 
 #include "commands.hpp"
+#include "options.hpp"
 
-namespace lemmacheck::app {
+namespace lemmacheck::app::list_command {
 namespace {
 
 void print_json(const Claim& claim) {
@@ -29,20 +29,24 @@ void print_table(const std::vector<Claim>& claims) {
   }
 }
 
-}  // namespace
-
-Action add_list_command(CLI::App& command) {
-  const auto json = std::make_shared<bool>(false);
-  command.add_flag("--json", *json, "Print one JSON object for each claim");
-  command.footer("Example:\n  lemmacheck list | grep erratum");
-  return [json] {
-    if (*json) {
-      std::ranges::for_each(registered_claims(), print_json);
-    } else {
-      print_table(registered_claims());
-    }
-    return 0;
-  };
+int run(bool json) {
+  if (json) {
+    std::ranges::for_each(registered_claims(), print_json);
+  } else {
+    print_table(registered_claims());
+  }
+  return 0;
 }
 
-}  // namespace lemmacheck::app
+}  // namespace
+
+Command make() {
+  const auto json = std::make_shared<bool>(false);
+  return {"list",
+          "List the built-in claims",
+          "Example:\n  lemmacheck list | grep erratum",
+          {flag_option("--json", *json, "Print one JSON object for each claim")},
+          [json] { return run(*json); }};
+}
+
+}  // namespace lemmacheck::app::list_command

@@ -1,50 +1,43 @@
 #pragma once
 
-// Numbers on the command line are read exactly, so `--cases 1e6` and `--seconds 1/2` work.
+// Options that store into a variable, which must outlive them. Numbers are read exactly, so
+// `--cases 1e6` and `--seconds 1/2` work.
 
-#include <fmt/core.h>
-
-#include <CLI/CLI.hpp>
 #include <optional>
 
 #include <lemmacheck/number/real.hpp>
 
+#include "command_line.hpp"
+
 namespace lemmacheck::app {
 
-inline Real number_between(const std::string& flag, const std::string& text, const Real& low,
-                           const Real& high, bool whole) {
-  try {
-    Real x = Real::parse(text);
-    if (low <= x && x <= high && (x.is_integer() || !whole)) return x;
-  } catch (const InputError&) {  // The message below says what would do.
-  }
-  throw InputError(fmt::format("{} takes {} from {} to {}, not '{}'", flag,
-                               whole ? "a whole number" : "a number", low.decimal(), high.decimal(),
-                               text));
+/// Throws `InputError`, saying what `flag` takes.
+Real number_between(const std::string& flag, const std::string& text, const Real& low,
+                    const Real& high, bool whole);
+
+Option flag_option(std::string name, bool& target, std::string purpose, bool value = true);
+Option list_option(std::string name, std::string value, std::vector<std::string>& target,
+                   std::string purpose);
+Option seed_option(std::uint64_t& seed, std::string purpose);
+Option seconds_option(std::optional<double>& seconds, std::string purpose);
+
+Option required(Option option);
+Option needing(std::string other, Option option);
+Option excluding(std::string other, Option option);
+
+template <std::constructible_from<std::string> Target>
+Option text_option(std::string name, std::string value, Target& target, std::string purpose) {
+  return {std::move(name), std::move(value), std::move(purpose),
+          [&target](const std::string& text) { target = text; }};
 }
 
-inline void add_whole(CLI::App& command, const std::string& flag, const Real& low, const Real& high,
-                      const std::function<void(const Real&)>& set, const std::string& purpose) {
-  command
-      .add_option_function<std::string>(
-          flag, [=](const std::string& text) { set(number_between(flag, text, low, high, true)); },
-          purpose)
-      ->type_name("N");
-}
-
-inline void add_seed(CLI::App& command, std::uint64_t& seed, const std::string& purpose) {
-  add_whole(
-      command, "--seed", 0, std::numeric_limits<std::uint64_t>::max(),
-      [&seed](const Real& n) { seed = std::stoull(n.str()); }, purpose);
-}
-
-inline void add_seconds(CLI::App& command, std::optional<double>& seconds,
-                        const std::string& purpose) {
-  const auto set = [&seconds](const std::string& text) {
-    seconds =
-        number_between("--seconds", text, Real::ratio(1, 1000), 100'000'000, false).to_double();
-  };
-  command.add_option_function<std::string>("--seconds", set, purpose)->type_name("S");
+/// A whole number from 1 to `most`.
+template <std::constructible_from<int> Target>
+Option count_option(const std::string& name, std::int64_t most, Target& target,
+                    std::string purpose) {
+  return {name, "N", std::move(purpose), [name, most, &target](const std::string& text) {
+            target = Target(number_between(name, text, 1, most, true).to_integer());
+          }};
 }
 
 }  // namespace lemmacheck::app

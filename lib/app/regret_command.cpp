@@ -1,13 +1,11 @@
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
-
 #include "commands.hpp"
 #include "options.hpp"
 #include "regret_output.hpp"
 #include "terminal.hpp"
 
-namespace lemmacheck::app {
+namespace lemmacheck::app::regret_command {
 namespace {
 
 constexpr int default_digits = 20;
@@ -164,12 +162,10 @@ int run(Request request) {
   return 0;
 }
 
-void add_parameter(CLI::App& command, const std::string& flag, std::optional<Real>& value,
-                   const std::string& purpose) {
-  const auto set = [flag, &value](const std::string& text) {
-    value = number_between(flag, text, 0, pow(Real(10), 100), false);
-  };
-  command.add_option_function<std::string>(flag, set, purpose)->type_name("X");
+Option parameter_option(const std::string& name, std::optional<Real>& value, std::string purpose) {
+  return {name, "X", std::move(purpose), [name, &value](const std::string& text) {
+            value = number_between(name, text, 0, pow(Real(10), 100), false);
+          }};
 }
 
 std::string learner_list() {
@@ -184,44 +180,33 @@ std::string learner_list() {
 
 }  // namespace
 
-Action add_regret_command(CLI::App& command) {
+Command make() {
   const auto request = std::make_shared<Request>();
   Request& r = *request;
-  command.footer(learner_list() + "\n" + examples);
-  command.add_option("learner", r.learner, "One of those listed below")
-      ->required()
-      ->type_name("NAME");
-  command.add_option("--losses", r.losses, "A table with a row for each round")
-      ->required()
-      ->type_name("FILE");
-  command.add_option("--actions", r.actions, "A table with a row for each action")
-      ->type_name("FILE");
-  command
-      .add_option("--policies", r.policies,
-                  "A table with a row for each policy: the point that it proposes")
-      ->type_name("FILE");
-  add_parameter(command, "--eta", r.options.eta, "The learning rate");
-  add_parameter(command, "--gamma", r.options.gamma, "The share of exploration");
-  add_parameter(command, "--delta", r.options.delta,
-                "Coordinate exploration plays delta times a basis vector");
-  add_parameter(command, "--cap", r.options.cap, "The most weight that MW may put on one column");
-  add_whole(
-      command, "--slate", 1, 1'000'000, [&](const Real& n) { r.options.slate = n.to_integer(); },
-      "The size of a slate");
-  add_whole(
-      command, "--runs", 1, Sampling::most_runs, [&](const Real& n) { r.runs = n.to_integer(); },
-      "Simulate this many runs, and give an interval");
-  command.add_flag("--exact", r.exact, "Take the expectation over the whole game tree")
-      ->excludes("--runs");
-  add_whole(
-      command, "--digits", 1, most_digits,
-      [&](const Real& n) { r.digits = static_cast<int>(n.to_integer()); },
-      "Significant digits (default 20; a simulation has at most 17)");
-  add_seed(command, r.seed, "The seed of the simulation (default 1)");
-  command.add_option("--out", r.out, "Draw regret against time there, and save its numbers")
-      ->type_name("DIR");
-  command.add_flag("--json", r.json, "Print one JSON object");
-  return [request] { return run(*request); };
+  std::vector<Option> options{
+      required(text_option("learner", "NAME", r.learner, "One of those listed below")),
+      required(text_option("--losses", "FILE", r.losses, "A table with a row for each round")),
+      text_option("--actions", "FILE", r.actions, "A table with a row for each action"),
+      text_option("--policies", "FILE", r.policies,
+                  "A table with a row for each policy: the point that it proposes"),
+      parameter_option("--eta", r.options.eta, "The learning rate"),
+      parameter_option("--gamma", r.options.gamma, "The share of exploration"),
+      parameter_option("--delta", r.options.delta,
+                       "Coordinate exploration plays delta times a basis vector"),
+      parameter_option("--cap", r.options.cap, "The most weight that MW may put on one column"),
+      count_option("--slate", 1'000'000, r.options.slate, "The size of a slate"),
+      count_option("--runs", Sampling::most_runs, r.runs,
+                   "Simulate this many runs, and give an interval"),
+      excluding("--runs",
+                flag_option("--exact", r.exact, "Take the expectation over the whole game tree")),
+      count_option("--digits", most_digits, r.digits,
+                   "Significant digits (default 20; a simulation has at most 17)"),
+      seed_option(r.seed, "The seed of the simulation (default 1)"),
+      text_option("--out", "DIR", r.out, "Draw regret against time there, and save its numbers"),
+      flag_option("--json", r.json, "Print one JSON object")};
+  return {"regret", "Measure the regret of a learner on your own losses",
+          learner_list() + "\n" + examples, std::move(options),
+          [request] { return run(*request); }};
 }
 
-}  // namespace lemmacheck::app
+}  // namespace lemmacheck::app::regret_command

@@ -1,10 +1,9 @@
-#include <CLI/CLI.hpp>
-
 #include <reports/report.hpp>
 
 #include "commands.hpp"
+#include "options.hpp"
 
-namespace lemmacheck::app {
+namespace lemmacheck::app::report_command {
 namespace {
 
 constexpr const char* examples = R"(Examples:
@@ -35,16 +34,13 @@ int run(const Request& request) {
 
 }  // namespace
 
-Action add_report_command(CLI::App& command) {
+Command make() {
   const auto request = std::make_shared<Request>();
-  command.footer(examples);
-  command.add_option("results", request->folders, "Folders that `check --out` wrote")
-      ->required()
-      ->type_name("DIR");
-  command.add_option("--out", request->out, "The folder for the report")
-      ->required()
-      ->type_name("DIR");
-  return [request] { return run(*request); };
+  std::vector<Option> options{
+      required(list_option("results", "DIR", request->folders, "Folders that `check --out` wrote")),
+      required(text_option("--out", "DIR", request->out, "The folder for the report"))};
+  return {"report", "Write a report from saved results", examples, std::move(options),
+          [request] { return run(*request); }};
 }
 
-}  // namespace lemmacheck::app
+}  // namespace lemmacheck::app::report_command

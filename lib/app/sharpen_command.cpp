@@ -1,4 +1,3 @@
-#include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
 #include <lemmacheck/check/sharpen.hpp>
@@ -8,7 +7,7 @@
 #include "options.hpp"
 #include "terminal.hpp"
 
-namespace lemmacheck::app {
+namespace lemmacheck::app::sharpen_command {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -24,7 +23,7 @@ The claim must hold at one end of the range and fail at the other.)";
 
 struct Request {
   std::string file;
-  std::pair<std::string, std::string> range;
+  std::vector<std::string> range;
   SharpenOptions options;
   bool json = false;
 };
@@ -66,8 +65,9 @@ void print_rows(const Bracket& bracket, const std::string& constant) {
 
 int run(Request& request) {
   SharpenOptions& options = request.options;
-  options.low = Real::parse(request.range.first);
-  options.high = Real::parse(request.range.second);
+  options.low = Real::parse(request.range.at(0));
+  options.high = Real::parse(request.range.at(1));
+  options.folder = std::filesystem::path(request.file).parent_path();
   Progress progress;
   options.progress = [&](double done) { progress.show("narrowing " + options.constant, done); };
   const Bracket bracket = sharpen(read_file(request.file),
@@ -84,24 +84,24 @@ int run(Request& request) {
 
 }  // namespace
 
-Action add_sharpen_command(CLI::App& command) {
+Command make() {
   const auto request = std::make_shared<Request>();
-  command.footer(examples);
-  command.add_option("file", request->file, "A .claim file")->required();
-  command
-      .add_option("name", request->options.constant,
-                  "The constant to vary, from a line 'let NAME = ...'")
-      ->required();
-  command.add_option("--between", request->range, "The range to look in, as decimals or fractions")
-      ->type_name("LOW HIGH")
-      ->required();
-  add_whole(
-      command, "--digits", 1, most_digits,
-      [request](const Real& n) { request->options.digits = static_cast<int>(n.to_integer()); },
-      "Significant digits of the bracket (default 8)");
-  add_seed(command, request->options.seed, "The seed of the searches (default 1)");
-  command.add_flag("--json", request->json, "Print one JSON object");
-  return [request] { return run(*request); };
+  Request& r = *request;
+  Option between = list_option("--between", "LOW HIGH", r.range,
+                               "The range to look in, as decimals or fractions");
+  between.values = 2;
+  std::vector<Option> options{
+      required(text_option("file", "FILE", r.file, "A .claim file")),
+      required(text_option("name", "NAME", r.options.constant,
+                           "The constant to vary, from a line 'let NAME = ...'")),
+      required(between),
+      text_option("--step", "NAME", r.options.step, "The step to sharpen, in a file of several"),
+      count_option("--digits", most_digits, r.options.digits,
+                   "Significant digits of the bracket (default 8)"),
+      seed_option(r.options.seed, "The seed of the searches (default 1)"),
+      flag_option("--json", r.json, "Print one JSON object")};
+  return {"sharpen", "Bracket the best value of a constant in a claim file", examples,
+          std::move(options), [request] { return run(*request); }};
 }
 
-}  // namespace lemmacheck::app
+}  // namespace lemmacheck::app::sharpen_command

@@ -1,18 +1,19 @@
 # A layer links, and may include, only layers above it in this list.
-lemmacheck_add_layer(number number PUBLIC Eigen3::Eigen Boost::headers fmt::fmt
+lemmacheck_add_layer(number number BATCHED PUBLIC Eigen3::Eigen Boost::headers fmt::fmt
                      lemmacheck::flint-arb lemmacheck::flint lemmacheck::mpfi lemmacheck::mpfr
                      lemmacheck::gmp)
-lemmacheck_add_layer(convex convex PUBLIC lemmacheck::number)
+lemmacheck_add_layer(convex convex BATCHED PUBLIC lemmacheck::number)
 lemmacheck_add_layer(decompose decompose PUBLIC lemmacheck::convex)
-lemmacheck_add_layer(learn learn PUBLIC lemmacheck::decompose)
-lemmacheck_add_layer(game game PUBLIC lemmacheck::learn TBB::tbb)
-lemmacheck_add_layer(table table PUBLIC lemmacheck::number PRIVATE lemmacheck::csv)
+lemmacheck_add_layer(learn learn BATCHED PUBLIC lemmacheck::decompose)
+lemmacheck_add_layer(game game BATCHED PUBLIC lemmacheck::learn TBB::tbb)
+lemmacheck_add_layer(table table BATCHED PUBLIC lemmacheck::number PRIVATE lemmacheck::csv)
 lemmacheck_add_layer(claim claim PUBLIC lemmacheck::convex)
 lemmacheck_add_layer(certify certify PUBLIC lemmacheck::claim)
 lemmacheck_add_layer(search search PUBLIC lemmacheck::certify PRIVATE rapidcheck lemmacheck::nlopt)
 lemmacheck_add_layer(text text PUBLIC lemmacheck::certify PRIVATE taocpp::pegtl)
-lemmacheck_add_layer(bound bound PUBLIC lemmacheck::game lemmacheck::table lemmacheck::certify
+lemmacheck_add_layer(bound bound BATCHED PUBLIC lemmacheck::game lemmacheck::table lemmacheck::certify
                      PRIVATE lemmacheck::nlopt)
 lemmacheck_add_layer(check check PUBLIC lemmacheck::search lemmacheck::text
                      nlohmann_json::nlohmann_json TBB::tbb)
+set_source_files_properties(check/result_json.cpp check/store.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_compile_definitions(lemmacheck_check PRIVATE LEMMACHECK_VERSION="${PROJECT_VERSION}")

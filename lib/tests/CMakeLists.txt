@@ -1,5 +1,11 @@
 include(GoogleTest)
 
+# Tests spend their time in the libraries, so their own code is not worth optimising.
+add_compile_options($<$<CONFIG:Release>:-O0>)
+lemmacheck_add_precompiled_headers(tests_precompiled <fstream> <random> <gmock/gmock.h>)
+target_link_libraries(tests_precompiled PRIVATE GTest::gmock)
+set(batched number convex learn game bound reports cli)
+
 # The executable NAME_tests, from the folder NAME. Its extra.cmake, if any, adds what it needs.
 function(add_test_folder name library)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -8,8 +14,10 @@ function(add_test_folder name library)
     target_link_libraries(${name}_tests PRIVATE ${library} GTest::gtest_main GTest::gmock)
     target_include_directories(${name}_tests PRIVATE .)
     target_compile_definitions(${name}_tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-    target_compile_options(${name}_tests PRIVATE -O1)
-    lemmacheck_use_precompiled_headers(${name}_tests)
+    target_precompile_headers(${name}_tests REUSE_FROM tests_precompiled)
+    if(name IN_LIST batched)
+      lemmacheck_batch(${name}_tests ${name} ${sources})
+    endif()
     gtest_discover_tests(${name}_tests TEST_PREFIX ${name}/ DISCOVERY_MODE PRE_TEST
                          DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
   endif()

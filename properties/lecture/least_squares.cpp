@@ -32,7 +32,7 @@ struct Moments : LeastSquaresRound<T> {
 
 /// The first t rounds of a game of n, with the printed η.
 template <ClaimScalar T>
-LeastSquaresRound<T> printed_start(Trial<T>& given) {
+LeastSquaresRound<T> least_squares_start(Trial<T>& given) {
   const Index n = given("n", integers(2, 1000));
   const auto game = Instance<T>::rounds(given, given("t", integers(1, min<Index>(n, 4))));
   return {game, {game.A, second_eta<T>(n)}};
@@ -154,7 +154,7 @@ ERRATUM(
     .witness =
         "n=4, t=4, k=2, N=4, delta=1, Z=[[1, 1], [1, 1], [1, 1], [1, 1]], "
         "A=[[1, 0], [0, 1], [1/4, 0], [1, -1]], path=[1, 1, 1, 2]") {
-  auto round = printed_start(given);
+  auto round = least_squares_start(given);
   const Index played = round.follow_given_path(given);
   CLAIM(round.log_ratio(played) <= round.expansion(played, ratio<T>(1, 2)));
 }
@@ -167,7 +167,7 @@ LEMMA(
     .hypotheses =
         R"($\eta a^\top \hat z_t \ge -1$ for every action, which exploring with a design ensures.)",
     .rests_on = {"geohedge.weight-ratio"}) {
-  auto round = printed_start(given);
+  auto round = least_squares_start(given);
   const Index played = round.follow_given_path(given);
   ASSUME(scaled(round.estimates(played), round.learner.eta()) >= -1);
   CLAIM(round.log_ratio(played) <= round.expansion(played, exp(T(1)) - 2));
@@ -184,7 +184,7 @@ ERRATUM(
         "n=4, t=4, k=2, N=4, delta=1, Z=[[1, 1], [1, 1], [1, 1], [1, 1]], "
         "A=[[1, 0], [0, 1], [1/4, 0], [1, -1]], path=[1, 1, 1]",
     .repair = "ls.one-step.repaired") {
-  auto round = printed_start(given);
+  auto round = least_squares_start(given);
   round.follow_given_history(given);
   const auto log_ratio = [&](Index a) { return round.log_ratio(a); };
   const auto expansion = [&](Index a) { return round.expansion(a, ratio<T>(1, 2)); };

@@ -42,7 +42,7 @@ Picks searchable(const Bound& bound, const AdversaryOptions& options, Index n, I
 }
 
 /// The games short enough to follow every outcome.
-Picks short_games(const Bound& bound, const AdversaryOptions& options) {
+Picks short_game_picks(const Bound& bound, const AdversaryOptions& options) {
   const Index least_k = bound.sizes.empty() ? 2 : std::ranges::min(bound.sizes, {}, &Size::k).k;
   Picks picks;
   for (const Index n : {1, 2, 3, 4, 6, 8, 12}) {
@@ -60,7 +60,7 @@ std::vector<Picks> plan_searches(const Bound& bound, const AdversaryOptions& opt
     searches.push_back(
         searchable(bound, options, options.n.value_or(usual.n), options.k.value_or(usual.k)));
   }
-  if (!options.n) searches.push_back(short_games(bound, options));
+  if (!options.n) searches.push_back(short_game_picks(bound, options));
   std::erase_if(searches, [](const Picks& picks) { return picks.empty(); });
   if (!searches.empty()) return searches;
   throw InputError(fmt::format(

@@ -138,24 +138,24 @@ Matrix<Real> opposite_rows(const Shape& s) {
   return stacked(s.row(1, Real::ratio(1, 10)), s.row(Real::ratio(1, 10), 1));
 }
 
-Sketch constant(const Shape& s, Knobs&) {
+Sketch sketch_constant(const Shape& s, Knobs&) {
   return {{{s.n, s.row(Real::ratio(1, 10), 1)}}, s.fixed_actions()};
 }
 
-Sketch alternating(const Shape& s, Knobs&) {
+Sketch sketch_alternating(const Shape& s, Knobs&) {
   return {{{s.n, opposite_rows(s)}}, s.fixed_actions(), 1, -1};
 }
 
-Sketch random(const Shape& s, Knobs&) {
+Sketch sketch_random(const Shape& s, Knobs&) {
   return {{{s.n, opposite_rows(s), Order::random_rows}}, s.fixed_actions()};
 }
 
-Sketch switching(const Shape& s, Knobs&) {
+Sketch sketch_switching(const Shape& s, Knobs&) {
   const Matrix<Real> z = opposite_rows(s);
   return {{{s.n / 3, z.row(0)}, {s.n - s.n / 3, z.row(1)}}, s.fixed_actions(), 1, -1};
 }
 
-Sketch small_gap(const Shape& s, Knobs&) {
+Sketch sketch_small_gap(const Shape& s, Knobs&) {
   const Real gap = min(short_decimal(6 * sqrt(1.0 * s.k / s.n)), Real(1));
   return {{{s.n, s.row(1 - gap, 1)}}, Matrix<Real>::Identity(s.m, s.k)};
 }
@@ -180,7 +180,7 @@ Sketch near_parallel(const Shape& s, Knobs& knobs) {
   return searched(s, knobs, {{{s.n, free_matrix(knobs, 1, s.k, 0)}}, A.bottomRows(s.m)});
 }
 
-Sketch phases(const Shape& s, Knobs& knobs) {
+Sketch sketch_phases(const Shape& s, Knobs& knobs) {
   const Index first = floor(knobs.magnitude(-s.log_horizon(), 0) * s.n).to_integer();
   Sketch sketch{{}, free_matrix(knobs, s.m, s.k, -1)};
   for (const Index rounds : {first, s.n - first}) {
@@ -190,7 +190,7 @@ Sketch phases(const Shape& s, Knobs& knobs) {
   return searched(s, knobs, std::move(sketch));
 }
 
-Sketch table(const Shape& s, Knobs& knobs) {
+Sketch sketch_table(const Shape& s, Knobs& knobs) {
   const Matrix<Real> z = free_matrix(knobs, s.n, s.k, 0);
   return searched(s, knobs, {{{s.n, z}}, free_matrix(knobs, s.m, s.k, -1)});
 }
@@ -208,11 +208,14 @@ Families linear_families(LinearGames games) {
       return finish(games, sketch({size.n, size.k, m}, knobs), size.options);
     };
   };
-  return {
-      {"constant", from(constant)},   {"alternating", from(alternating)},
-      {"random", from(random)},       {"switching", from(switching)},
-      {"small gap", from(small_gap)}, {"near-parallel actions", from(near_parallel)},
-      {"phases", from(phases)},       {.name = "table", .make = from(table), .most_entries = 48}};
+  return {{"constant", from(sketch_constant)},
+          {"alternating", from(sketch_alternating)},
+          {"random", from(sketch_random)},
+          {"switching", from(sketch_switching)},
+          {"small gap", from(sketch_small_gap)},
+          {"near-parallel actions", from(near_parallel)},
+          {"phases", from(sketch_phases)},
+          {.name = "table", .make = from(sketch_table), .most_entries = 48}};
 }
 
 }  // namespace lemmacheck

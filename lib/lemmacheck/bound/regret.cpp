@@ -40,7 +40,7 @@ void require_usable(const Algorithm& algorithm, const Options<Real>& options) {
 }
 
 template <ClaimScalar T>
-Game<T> tuned_game(const Algorithm& algorithm, const Options<Real>& options, Losses<T> losses) {
+Game<T> users_game(const Algorithm& algorithm, const Options<Real>& options, Losses<T> losses) {
   require_usable(algorithm, options);
   if (losses.rounds() < 1) throw InputError("there are no losses");
   Game<T> game{std::move(losses), options_in<T>(options)};
@@ -104,7 +104,7 @@ const Algorithm& find_algorithm(std::string_view learner) {
 Assessment<double> simulate_regret(std::string_view learner, const Options<Real>& options,
                                    Losses<double> losses, Sampling sampling) {
   const Algorithm& algorithm = find_algorithm(learner);
-  const Game<double> game = tuned_game(algorithm, options, std::move(losses));
+  const Game<double> game = users_game(algorithm, options, std::move(losses));
   const bool random = algorithm.holds == Holds::in_expectation;
   if (!random) sampling.runs = 1;
   auto curve = detail::start(algorithm, game).simulate(game.losses, sampling);
@@ -123,7 +123,7 @@ Assessment<double> simulate_regret(std::string_view learner, const Options<Real>
 Assessment<Real> exact_regret(std::string_view learner, const Options<Real>& options,
                               Losses<Real> losses, Index checkpoints) {
   const Algorithm& algorithm = find_algorithm(learner);
-  const Game<Real> game = tuned_game(algorithm, options, std::move(losses));
+  const Game<Real> game = users_game(algorithm, options, std::move(losses));
   const AnyLearner<Real> player = detail::start(algorithm, game);
   require_small_tree(player, game);
   Assessment<Real> result = guarantee(

@@ -21,22 +21,22 @@ class AdversaryCommand : public testing::Test {
   Sandbox box;
 };
 
-double number(const json& text) { return std::stod(text.get<std::string>()); }
+double as_double(const json& text) { return std::stod(text.get<std::string>()); }
 
 TEST_F(AdversaryCommand, ComesCloseToHedgesBoundAndSavesTheLosses) {
   const json found = first_result("adversary pre.hedge -n 100 -k 2 --out worst");
   EXPECT_GE(found["ratio"], 0.90);
   EXPECT_EQ(found["certified"], true);
-  EXPECT_NEAR(number(first_result("regret hedge --losses worst/losses.csv")["regret"]),
-              number(found["regret"]), 1e-9);
+  EXPECT_NEAR(as_double(first_result("regret hedge --losses worst/losses.csv")["regret"]),
+              as_double(found["regret"]), 1e-9);
 }
 
 TEST_F(AdversaryCommand, ComesCloseToTheSupplementsTheorem) {
   const json found = first_result("adversary mw.theorem -n 100 --tries 1500 --out worst");
   EXPECT_GE(found["ratio"], 0.95);
-  EXPECT_GE(number(found["bound"]), 1);
+  EXPECT_GE(as_double(found["bound"]), 1);
   const Output again = box.run("cd worst && $(cat command.txt) --json");
-  EXPECT_NEAR(number(json::parse(again.out)["bound"]) / number(found["bound"]), 1, 1e-9);
+  EXPECT_NEAR(as_double(json::parse(again.out)["bound"]) / as_double(found["bound"]), 1, 1e-9);
 }
 
 TEST_F(AdversaryCommand, ContradictsTheSecondTheoremUnaided) {
@@ -55,7 +55,7 @@ TEST_F(AdversaryCommand, SavesActionsAndRatesThatGiveTheSameRegret) {
   const json found =
       first_result("adversary fix.coordinate-tuned --replay --family switching -n 5 --out worst");
   const Output again = box.run("cd worst && $(cat command.txt) --exact --json");
-  EXPECT_NEAR(number(json::parse(again.out)["regret"]), number(found["regret"]), 1e-9);
+  EXPECT_NEAR(as_double(json::parse(again.out)["regret"]), as_double(found["regret"]), 1e-9);
 }
 
 TEST_F(AdversaryCommand, AddsToAFileOfStoredInstances) {
@@ -98,8 +98,8 @@ TEST(LectureBounds, ShowTheRepairedLearnerSurvivingOnBothInstances) {
                                   "--json --family 'instance ") +
                       instance + "'");
     const json result = json::parse(output.out);
-    EXPECT_LT(number(result["interval"][1]), number(result["bound"]));
-    EXPECT_LT(number(result["bound"]), number(result["trivial_bound"]));
+    EXPECT_LT(as_double(result["interval"][1]), as_double(result["bound"]));
+    EXPECT_LT(as_double(result["bound"]), as_double(result["trivial_bound"]));
   }
 }
 

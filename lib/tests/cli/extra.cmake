@@ -4,8 +4,7 @@ target_compile_definitions(cli_tests PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:l
                            SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 
 add_executable(unruly cli/unruly/claims.cpp)
-target_link_libraries(unruly PRIVATE lemmacheck::app)
-target_compile_options(unruly PRIVATE -O1)
+target_link_libraries(unruly PRIVATE lemmacheck::app GTest::gmock)
 set_target_properties(unruly PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:lemmacheck>)
-lemmacheck_use_precompiled_headers(unruly)
+target_precompile_headers(unruly REUSE_FROM tests_precompiled)
 add_dependencies(cli_tests unruly)

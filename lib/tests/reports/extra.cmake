@@ -6,8 +6,7 @@ if(LEMMACHECK_READER_TESTS)
   target_include_directories(reader_tests PRIVATE .)
   target_compile_definitions(reader_tests PRIVATE PROGRAM_FOLDER="$<TARGET_FILE_DIR:lemmacheck>"
                              SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
-  target_compile_options(reader_tests PRIVATE -O1)
-  lemmacheck_use_precompiled_headers(reader_tests)
+  target_precompile_headers(reader_tests REUSE_FROM tests_precompiled)
   gtest_discover_tests(reader_tests TEST_PREFIX reader/ DISCOVERY_MODE PRE_TEST
                        DISCOVERY_TIMEOUT 60 PROPERTIES LABELS reader)
 endif()
