@@ -5,7 +5,7 @@ function(as_literal hex result)
   set(${result} "\"${escaped}\"sv" PARENT_SCOPE)
 endfunction()
 
-set(code "#include <lemmacheck/check/result.hpp>
+set(code "#include <lemmacheck/claim/detail/program_name.hpp>
 #include <lemmacheck/text/claim_file.hpp>
 using namespace std::literals;
 static const std::string name = lemmacheck::detail::program_name() = \"${PROGRAM}\";

@@ -73,6 +73,18 @@ std::string without_annotations(const std::string& listing) {
   return kept.substr(0, kept.find_last_not_of("\r\n ") + 1);
 }
 
+/// The statement that starts on that line, with the lines indented under it.
+std::string statement_at(const std::string& listing, int line) {
+  std::istringstream lines(listing);
+  std::string text;
+  for (int i = 0; i < line; ++i) std::getline(lines, text);
+  const std::size_t indent = std::min(text.size(), text.find_first_not_of(" \t"));
+  std::string statement = text.substr(indent);
+  while (std::getline(lines, text) && !text.empty() && text.find_first_not_of(" \t") > indent)
+    statement += "\n" + text.substr(std::min(indent, text.size()));
+  return statement;
+}
+
 Data case_view(const Markup& markup, const std::optional<Case>& found, bool in_full) {
   if (!found) return false;
   const auto value = [&](const std::string& text) {
@@ -87,7 +99,15 @@ Data case_view(const Markup& markup, const std::optional<Case>& found, bool in_f
          value(in_full || exact.size() <= longest_exact_aside ? exact : approximately(input))},
         {"first", inputs.empty()}});
   }
+  const Circumstances& around = found->circumstances;
+  List values;
+  for (const std::string& definition : around.values)
+    values.push_back(Fields{{"value", value(definition)}, {"first", values.empty()}});
   return Fields{{"inputs", inputs},
+                {"link", value(around.link)},
+                {"round", value(around.round)},
+                {"values", or_false(values)},
+                {"hint", or_false(around.hint)},
                 {"compared", !found->relation.empty()},
                 {"left", value(with_decimal(found->left))},
                 {"relation", value(found->relation)},
@@ -172,6 +192,8 @@ Data findings_view(const Scene& scene, const Entry& entry) {
       {"witness_title",
        result.verdict == Verdict::refuted ? "Exact witness" : "The case in question"},
       {"witness", case_view(markup, result.witness, true)},
+      {"worst_case", case_view(markup, result.worst, false)},
+      {"nontrivial", case_view(markup, result.tightest_nontrivial, false)},
       {"tightest", case_view(markup, result.tightest, false)},
       {"evidence", evidence_view(markup, result.evidence)},
       {"figures", figures_view(scene, result.id)},
@@ -191,13 +213,14 @@ Fields badge_view(Standing standing) {
 
 Fields link_view(const Scene& scene, const Entry& entry) {
   const About& about = entry.result.about;
+  const std::string& step = entry.result.step;
   Fields link = badge_view(entry.standing);
   link["label"] = Data(label_of(entry));
   link.insert(
       {{"id", entry.result.id},
        {"anchor", anchor(entry.result.id)},
-       {"titled", !about.title.empty()},
-       {"title", about.title.empty() ? scene.markup.text(entry.result.id)
+       {"titled", !about.title.empty() || !step.empty()},
+       {"title", about.title.empty() ? scene.markup.text(step.empty() ? entry.result.id : step)
                                      : scene.markup.prose(without_full_stop(about.title))}});
   return link;
 }
@@ -210,6 +233,10 @@ Data links_view(const Scene& scene, const Entries& entries) {
     links.push_back(link);
   }
   return or_false(links);
+}
+
+Data listing_view(const Markup& markup, const std::string& listing) {
+  return or_false(written(markup.listing, without_annotations(listing)));
 }
 
 Data claim_view(const Scene& scene, const Entry& entry, const Step& step) {
@@ -225,6 +252,10 @@ Data claim_view(const Scene& scene, const Entry& entry, const Step& step) {
                or_false(beside ? "" : written(markup.statement, found->result.about.statement)));
     repair.set("hypotheses", or_false(beside ? "" : markup.prose(found->result.about.hypotheses)));
   }
+  const std::string listing = !entry.shares_file ? result.listing
+                              : entry.standing == Standing::remark
+                                  ? ""
+                                  : statement_at(result.listing, result.line);
   Fields view = link_view(scene, entry);
   view.insert({{"variant", &entry != &step.main()},
                {"is_repair", result.id.ends_with(".repaired")},
@@ -235,7 +266,7 @@ Data claim_view(const Scene& scene, const Entry& entry, const Step& step) {
                                         ? as_sentence(result.message)
                                         : result.message)},
                {"statement", or_false(written(markup.statement, about.statement))},
-               {"listing", or_false(written(markup.listing, without_annotations(result.listing)))},
+               {"listing", listing_view(markup, listing)},
                {"hypotheses", or_false(scene.linked_prose(about.hypotheses))},
                {"note", or_false(scene.linked_prose(about.note))},
                {"file", or_false(place(result.file, result.line))},

@@ -2,6 +2,7 @@
 #include <set>
 #include <tuple>
 
+#include <lemmacheck/check/detail/freshness.hpp>
 #include <reports/detail/escape.hpp>
 #include <reports/detail/outline.hpp>
 
@@ -34,8 +35,10 @@ Result anonymous(Result result) {
   std::vector<std::string*> mentions{&result.message};
   for (std::string& note : result.notes) mentions.push_back(&note);
   std::vector<std::string*> files{&result.file};
-  if (result.witness) files.push_back(&result.witness->file);
-  if (result.tightest) files.push_back(&result.tightest->file);
+  for (auto* found :
+       {&result.witness, &result.worst, &result.tightest, &result.tightest_nontrivial}) {
+    if (*found) files.push_back(&(*found)->file);
+  }
   const bool typed = !result.path.empty();
   files.push_back(&result.path);
   for (std::string* file : files) {
@@ -48,17 +51,9 @@ Result anonymous(Result result) {
   return result;
 }
 
-Entry unchecked(const Claim& claim, Standing standing) {
-  return {anonymous({.id = claim.id,
-                     .kind = claim.kind,
-                     .about = claim.about,
-                     .file = claim.file,
-                     .line = claim.line}),
-          standing};
-}
-
 /// Whether ID.SUFFIX is another form of the step ID, and not a step of its own.
 bool is_variant(const Entry& entry, const Entry& parent) {
+  if (!entry.result.step.empty() && parent.result.step.empty()) return false;
   const std::string_view suffix = std::string_view(entry.result.id).substr(parent.result.id.size());
   if (suffix == repaired || suffix == without_hypothesis || suffix == special_case) return true;
   const Source& own = entry.result.about.source;
@@ -66,6 +61,21 @@ bool is_variant(const Entry& entry, const Entry& parent) {
   // A fault must not drop out of the count under a step that holds.
   return !own.part.empty() && own.text == other.text && own.part == other.part &&
          !entry.result.about.theorem && (!is_false(entry.standing) || is_false(parent.standing));
+}
+
+/// A user's one-claim files are numbered as they say, and all else by position.
+void number_steps(Part& part) {
+  std::set<int> stated;
+  for (const Step& step : part.steps) {
+    const Entry& entry = step.main();
+    if (!entry.result.path.empty() && !entry.shares_file && entry.result.about.source.step > 0)
+      stated.insert(entry.result.about.source.step);
+  }
+  int position = 0;
+  for (Step& step : part.steps) {
+    step.number =
+        stated.size() == part.steps.size() ? step.main().result.about.source.step : ++position;
+  }
 }
 
 template <class Section>
@@ -94,39 +104,63 @@ Outline::Outline(const StoredResults& stored, const std::vector<Claim>& known)
   for (const Result& result : stored.results) {
     entries_.emplace(result.id, Entry{anonymous(result), standing_of(result)});
   }
-  add_known(known);
+  // A user's claim file brings no built-in remarks, even if it names a built-in text.
+  std::set<std::string> titles;
+  for (const Result& result : stored.results) {
+    if (result.path.empty()) titles.insert(result.about.source.text);
+  }
+  std::vector<Result> descriptions = stored.unchecked;
+  for (const Claim& claim : known) {
+    if (claim.kind != Kind::remark || titles.contains(claim.about.source.text))
+      descriptions.push_back(lemmacheck::detail::description_of(claim));
+  }
+  gather_files(descriptions);
+  add_unchecked(descriptions);
   for (const Gap& gap : gaps_) {
     if (const auto found = entries_.find(gap.subject); found != entries_.end()) {
       found->second.standing = Standing::missing;
       found->second.result.message = gap.cause;
     }
   }
+  for (auto& [id, entry] : entries_)
+    entry.shares_file = files_of_steps_.contains(entry.result.file);
   arrange();
-  for (const Claim& claim : known) {
+  for (const Result& claim : descriptions) {
     const auto text = std::ranges::find(texts_, claim.about.source.text, &Text::title);
-    if (text != texts_.end() && !text->title.empty() && !find(claim.id)) {
+    if (text != texts_.end() && (!text->title.empty() || !claim.path.empty()) && !find(claim.id)) {
       text->left_out.push_back(claim.id);
     }
   }
 }
 
-void Outline::add_known(const std::vector<Claim>& known) {
-  std::set<std::string> titles;
-  for (const auto& [id, entry] : entries_) {
-    // A user's claim file that names no source belongs to no text of the program's.
-    if (entry.result.path.empty()) titles.insert(entry.result.about.source.text);
+/// A file of several steps is a chain of its own, and a text of its own if it names no source.
+void Outline::gather_files(std::vector<Result>& descriptions) {
+  std::vector<Result*> all;
+  for (auto& [id, entry] : entries_) all.push_back(&entry.result);
+  for (Result& description : descriptions) all.push_back(&description);
+  for (const Result* result : all) {
+    if (!result->step.empty()) files_of_steps_.insert(result->file);
   }
-  for (const Claim& claim : known) {
+  for (Result* result : all) {
+    if (!files_of_steps_.contains(result->file)) continue;
+    Source& source = result->about.source;
+    std::string& title = source.text.empty() ? source.text : source.part;
+    if (title.empty()) title = replaced(std::filesystem::path(result->file).filename(), "$", "\\$");
+  }
+}
+
+void Outline::add_unchecked(const std::vector<Result>& descriptions) {
+  for (const Result& claim : descriptions) {
     const std::string file = result_file("", claim.id);
     const auto concerns = [&](const Gap& gap) {
       return gap.subject == claim.id || gap.subject == file;
     };
     if (const auto gap = std::ranges::find_if(gaps_, concerns); gap != gaps_.end()) {
-      Entry entry = unchecked(claim, Standing::missing);
+      Entry entry{anonymous(claim), Standing::missing};
       entry.result.message = gap->cause;
       entries_.emplace(claim.id, std::move(entry));
-    } else if (claim.kind == Kind::remark && titles.contains(claim.about.source.text)) {
-      entries_.emplace(claim.id, unchecked(claim, Standing::remark));
+    } else if (claim.kind == Kind::remark) {
+      entries_.emplace(claim.id, Entry{anonymous(claim), Standing::remark});
     }
   }
 }
@@ -163,6 +197,7 @@ void Outline::arrange() {
     const Source& source = entry->result.about.source;
     titled(titled(texts_, source.text).parts, source.part).steps.push_back(std::move(step));
   }
+  for (Text& text : texts_) std::ranges::for_each(text.parts, number_steps);
 }
 
 Entries Outline::entries() const {

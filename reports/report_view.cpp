@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t longest_in_summary = 80;
 
-Fields step_view(const Scene& scene, const Step& step, int number) {
+Fields step_view(const Scene& scene, const Step& step) {
   List claims;
   for (const Entry* entry : step.entries) claims.push_back(claim_view(scene, *entry, step));
   Fields view = link_view(scene, step.main());
@@ -23,7 +23,7 @@ Fields step_view(const Scene& scene, const Step& step, int number) {
   if (shown != step.main().standing) {
     for (auto& [key, value] : badge_view(shown)) view[key] = std::move(value);
   }
-  view.insert({{"number", std::to_string(number)},
+  view.insert({{"number", std::to_string(step.number)},
                {"undermined", !scene.outline.false_premises(step.main()).empty()},
                {"claims", claims}});
   return view;
@@ -40,23 +40,51 @@ Data break_view(const Scene& scene, const Part& part) {
   }
   Fields view = link_view(scene, step->main());
   view.insert({{"further", links_view(scene, further)},
-               {"number", std::to_string(step - part.steps.begin() + 1)},
+               {"number", std::to_string(step->number)},
                {"dependents", links_view(scene, scene.outline.dependents(step->main()))}});
   return view;
+}
+
+/// What a proof in a claim file comes to: each theorem, and whether the steps under it stand.
+List conclusions_view(const Scene& scene, const Part& part) {
+  List conclusions;
+  for (const Step& step : part.steps) {
+    const Entry& theorem = step.main();
+    if (!theorem.shares_file || !theorem.result.about.theorem) continue;
+    Fields view = link_view(scene, theorem);
+    view.emplace("false_premises", links_view(scene, scene.outline.false_premises(theorem)));
+    conclusions.push_back(view);
+  }
+  return conclusions;
+}
+
+/// A file of several steps is listed once, after them.
+List files_view(const Scene& scene, const Part& part) {
+  List files;
+  std::set<std::string> listed;
+  for (const Step& step : part.steps) {
+    const Result& result = step.main().result;
+    if (!step.main().shares_file || !listed.insert(result.file).second) continue;
+    files.push_back(
+        Fields{{"file", result.file}, {"listing", listing_view(scene.markup, result.listing)}});
+  }
+  return files;
 }
 
 Fields part_view(const Scene& scene, const Part& part, const std::string& key) {
   List steps;
   for (const Step& step : part.steps) {
-    steps.push_back(step_view(scene, step, static_cast<int>(steps.size()) + 1));
+    steps.push_back(step_view(scene, step));
   }
   const bool chained = !part.title.empty() || std::ranges::any_of(part.steps, [](const Step& step) {
-    return !step.main().result.about.rests_on.empty();
+    return step.main().shares_file || !step.main().result.about.rests_on.empty();
   });
   return {{"part", or_false(scene.markup.prose(part.title))},
           {"part_key", key},
           {"break", chained ? break_view(scene, part) : Data(false)},
-          {"steps", steps}};
+          {"steps", steps},
+          {"conclusions", conclusions_view(scene, part)},
+          {"files", files_view(scene, part)}};
 }
 
 /// The text's theorems: those that hold, the others with their repairs, and those offered instead.

@@ -32,7 +32,7 @@ const std::array<Badge, 10> badges{{
      "few cases met the assumptions, or the bound was nowhere below the trivial one. Error: the "
      "claim threw, or is undefined at a point. None of these is a pass."},
     {Standing::missing, "missing", "∅", "\\varnothing", "No result",
-     "The result is absent, damaged, or in conflict with another. Nothing is known."},
+     "The result is absent, damaged, out of date, or in conflict with another. Nothing is known."},
     {Standing::remark, "remark", "–", "-", "Not checked",
      "A definition, a quotation or a matter of wording, with nothing to compute."},
 }};

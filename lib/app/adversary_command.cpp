@@ -170,8 +170,8 @@ void prepare_outputs(const Request& request) {
 int run(Request& request) {
   const Bound* bound = find_bound(require_claim(request.id).id);
   if (bound == nullptr)
-    throw InputError(
-        fmt::format("{} is not a regret bound; `lemmacheck check` searches it", request.id));
+    throw InputError(fmt::format("{} is not a regret bound; `{} check` searches it", request.id,
+                                 detail::program_name()));
   prepare_outputs(request);
   Progress progress;
   request.options.progress = [&](double share) { progress.show(request.id, share); };

@@ -2,7 +2,9 @@
 
 #include "check_run.hpp"
 #include "commands.hpp"
+#include "given_case.hpp"
 #include "options.hpp"
+#include "watch.hpp"
 
 namespace lemmacheck::app::check_command {
 namespace {
@@ -11,6 +13,7 @@ constexpr const char* examples = R"(Examples:
   lemmacheck check                              every built-in claim
   lemmacheck check mw.pythagoras 'hull.*'       by id and by glob
   lemmacheck check doubtful.claim --seed 7
+  lemmacheck check proof.claim --watch          each step, again on each save
   lemmacheck check geohedge.taylor --at 'x=-1'  one exact case
   lemmacheck check --shard 2/8 --out results/2  a share of the claims, for one machine of eight)";
 
@@ -27,8 +30,12 @@ Shard parse_shard(const std::string& text) {
 int run(CheckRequest& request) {
   if (request.options.at && request.selectors.empty())
     throw InputError("--at needs the claim that the values belong to");
+  if (request.step && request.selectors.empty())
+    throw InputError("--step needs the claim file that has the step");
   if (request.selectors.empty()) request.selectors = {"*"};
-  return run_checks(request);
+  if (request.watch) return watch(request);
+  Rerun none;
+  return run_checks(request, none);
 }
 
 }  // namespace
@@ -40,8 +47,9 @@ Command make() {
   std::vector<Option> options{
       list_option("claims", "TEXT", r.selectors,
                   "Ids, quoted globs or .claim files (default: all built in)"),
-      {"--at", "VALUES", "Judge this one case, as 'K=2, p=[1/4, 0.75]'",
-       [&r](const std::string& text) { r.options.at = parse_inputs(text); }},
+      text_option("--step", "NAME", r.step, "Check only this step of a claim file"),
+      {"--at", "VALUES", "Judge this one case, as 'K=2, p=[1/4, 0.75]' or @RESULT.json",
+       [&r](const std::string& text) { r.options.at = read_given_case(text); }},
       seed_option(r.options.seed, "The seed of the search and the simulations (default 1)"),
       count_option("--cases", 1'000'000'000'000, r.options.cases,
                    "Search about this many cases of each claim"),
@@ -56,8 +64,13 @@ Command make() {
       {"--shard", "I/N", "Check only the I-th of N shares of the claims",
        [&r](const std::string& text) { r.shard = parse_shard(text); }},
       text_option("--out", "DIR", r.out, "Save each result there as it finishes"),
-      needing("--out", flag_option("--resume", r.resume,
-                                   "Keep the results in --out that have this seed and budget")),
+      excluding(
+          "--at",
+          needing("--out",
+                  flag_option(
+                      "--resume", r.resume,
+                      "Keep the results in --out whose claims, seed and budget are unchanged"))),
+      flag_option("--watch", r.watch, "Recheck what changed whenever a claim file is saved"),
       flag_option("--json", r.json, "Print one JSON object for each claim")};
   return {"check", "Check built-in claims or claim files", examples, std::move(options),
           [request] { return run(*request); }};

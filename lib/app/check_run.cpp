@@ -1,10 +1,13 @@
 #include "check_run.hpp"
 
 #include <cerrno>
-#include <csignal>
 #include <deque>
 
-#include "selection.hpp"
+#include <lemmacheck/check/detail/freshness.hpp>
+
+#include "command_line.hpp"
+#include "interruption.hpp"
+#include "planning.hpp"
 #include "summary.hpp"
 #include "terminal.hpp"
 #include "workers.hpp"
@@ -12,21 +15,22 @@
 namespace lemmacheck::app {
 namespace {
 
-volatile std::sig_atomic_t interruption = 0;
+/// Whether another run with the same settings would give this result again.
+bool is_repeatable(const Result& result) {
+  const bool crashed = result.verdict == Verdict::error && !result.witness;
+  const bool cut_short =
+      result.verdict == Verdict::undecided && result.budget.find("--seconds") != std::string::npos;
+  // Without a basis, a result of one case may have come from --at.
+  return !crashed && !cut_short && (result.cases > 1 || !result.basis.empty());
+}
 
 class CheckRun {
  public:
-  explicit CheckRun(const CheckRequest& request) : request_(request) {}
+  CheckRun(const CheckRequest& request, Rerun& rerun) : request_(request), rerun_(rerun) {}
 
   int run() {
-    select();
-    results_.resize(claims_.size());
-    ended_.resize(claims_.size());
-    std::vector<std::string> ids;
-    for (const Claim& claim : claims_) ids.push_back(claim.id);
-    if (request_.out && !(ids.empty() && bad_input_)) save_plan(*request_.out, request_.shard, ids);
-    work_through(pending());
-    return report();
+    tasks_ = plan_tasks(request_, [this](std::string_view message) { complain(message); });
+    return work_through(pending()) ? report() : 0;
   }
 
  private:
@@ -36,138 +40,163 @@ class CheckRun {
     bad_input_ = true;
   }
 
-  void select() {
-    std::vector<Claim> all;
-    for (const std::string& selector : request_.selectors) {
-      try {
-        for (Claim& claim : select_claims(selector)) add(all, std::move(claim));
-      } catch (const InputError& error) {
-        complain(error.what());
-      }
-    }
-    for (std::size_t i = request_.shard.index - 1; i < all.size(); i += request_.shard.count) {
-      claims_.push_back(std::move(all[i]));
-    }
-  }
-
-  void add(std::vector<Claim>& claims, Claim claim) const {
-    for (const Claim& other : claims) {
-      if (other.id != claim.id) continue;
-      if (other.path == claim.path) return;
-      if (request_.out) {
-        throw InputError(fmt::format(
-            "two claims have the id '{}', and --out keeps one file for each id; rename {}",
-            claim.id, claim.path.empty() ? other.path : claim.path));
-      }
-    }
-    claims.push_back(std::move(claim));
-  }
-
   /// A rough share of the time, to start long work early and to estimate the rest.
   double weight(std::size_t task) const {
-    const Claim& claim = claims_[task];
+    const Claim& claim = tasks_[task].claim;
     if (claim.measure) return request_.options.thorough ? 40 : 8;
     return claim.about.witness.empty() ? 1 : 0.05;
   }
 
-  std::optional<Result> saved_result(const Claim& claim) const {
-    try {
-      const Result saved = result_from_json(read_file(result_file(*request_.out, claim.id)));
-      const auto run_of = [](const Result& r) {
-        return std::tie(r.id, r.version, r.seed, r.budget, r.listing, r.about.statement);
-      };
-      const Result wanted = blank_result(claim, request_.options);
-      if (run_of(saved) == run_of(wanted) && saved.cases > 1) return saved;
-    } catch (const InputError&) {  // Missing or damaged, so it runs again.
+  std::optional<Result> earlier_result(const Claim& claim) const {
+    const auto remembered = rerun_.results.find({claim.path, claim.id});
+    if (remembered != rerun_.results.end()) return remembered->second;
+    return request_.resume ? saved_result(*request_.out, claim.id) : std::nullopt;
+  }
+
+  void keep_earlier_result(Task& task) {
+    std::optional<Result> earlier = earlier_result(task.claim);
+    if (!earlier || task.at || !is_repeatable(*earlier)) return;
+    const Result wanted = blank_result(task.claim, request_.options);
+    const Result description = detail::description_of(task.claim);
+    const auto settings = [](const Result& r) { return std::tie(r.version, r.seed, r.budget); };
+    if (settings(*earlier) != settings(wanted) || !detail::is_current(*earlier, description))
+      return;
+    const std::string before = to_json(*earlier);
+    detail::restate(*earlier, description);
+    earlier->path = description.path;
+    const bool unchanged = request_.resume && to_json(*earlier) == before;
+    task.result = std::move(earlier);
+    task.kept = true;
+    if (unchanged) {
+      task.result->saved_as = result_file(*request_.out, task.claim.id);
+    } else {
+      save(task);
     }
-    return std::nullopt;
   }
 
   std::deque<std::size_t> pending() {
-    std::deque<std::size_t> tasks;
-    for (std::size_t task = 0; task < claims_.size(); ++task) {
-      if (request_.resume) results_[task] = saved_result(claims_[task]);
-      ended_[task] = results_[task].has_value();
-      if (!ended_[task]) tasks.push_back(task);
+    std::deque<std::size_t> queue;
+    for (std::size_t i = 0; i < tasks_.size(); ++i) {
+      Task& task = tasks_[i];
+      if (task.passed_over.empty()) keep_earlier_result(task);
+      task.ended = task.kept || !task.passed_over.empty();
+      if (!task.ended) queue.push_back(i);
     }
     if (request_.jobs > 1) {
-      std::ranges::stable_sort(tasks, std::greater(),
+      std::ranges::stable_sort(queue, std::greater(),
                                [&](std::size_t task) { return weight(task) > 1; });
     }
-    return tasks;
+    return queue;
   }
 
-  void work_through(std::deque<std::size_t> tasks) {
-    for (const int signal : {SIGINT, SIGTERM})
-      std::signal(signal, [](int number) { interruption = number; });
+  /// False if an edit has overtaken the run.
+  bool work_through(std::deque<std::size_t> queue) {
+    catch_interruptions();
     double total = 0;
     double done = 0;
-    for (const std::size_t task : tasks) total += weight(task);
+    for (const std::size_t task : queue) total += weight(task);
     Workers workers(request_.options, request_.jobs);
-    while (interruption == 0 && !(tasks.empty() && workers.idle())) {
-      for (; !tasks.empty() && !workers.full(); tasks.pop_front())
-        workers.start(tasks.front(), claims_[tasks.front()]);
+    while (interruption == 0 && !(queue.empty() && workers.idle())) {
+      if (rerun_.is_overtaken && rerun_.is_overtaken()) return false;
+      for (; !queue.empty() && !workers.full(); queue.pop_front())
+        workers.start(queue.front(), tasks_[queue.front()].claim, tasks_[queue.front()].at);
       if (auto finished = workers.wait(); finished && interruption == 0) {
         done += weight(finished->task);
         accept(std::move(*finished));
       }
-      progress_.show(fmt::format("{}/{}  {}", std::ranges::count(ended_, true), claims_.size(),
-                                 workers.oldest()),
+      progress_.show(fmt::format("{}/{}  {}", std::ranges::count(tasks_, true, &Task::ended),
+                                 tasks_.size(), workers.oldest()),
                      done / total);
     }
+    // What these have tried is printed, and never saved.
+    for (Workers::Finished& stopped : workers.stop()) take(std::move(stopped));
     progress_.clear();
+    return true;
+  }
+
+  void take(Workers::Finished finished) {
+    Task& task = tasks_[finished.task];
+    if (const auto* message = std::get_if<std::string>(&finished.outcome)) {
+      complain(*message);
+      task.passed_over = message->substr(0, message->find('\n'));
+    } else {
+      task.result = std::get<Result>(std::move(finished.outcome));
+      detail::restate(*task.result, detail::description_of(task.claim));
+    }
   }
 
   void accept(Workers::Finished finished) {
-    ended_[finished.task] = true;
-    if (const auto* message = std::get_if<std::string>(&finished.outcome)) {
-      complain(*message);
-    } else {
-      results_[finished.task] = std::get<Result>(std::move(finished.outcome));
-      try {
-        if (request_.out) save_result(*request_.out, *results_[finished.task]);
-      } catch (const InputError& error) {  // The result is still printed.
-        complain(error.what());
-      }
+    Task& task = tasks_[finished.task];
+    task.ended = true;
+    take(std::move(finished));
+    if (task.result) {
+      save(task);
+      if (request_.watch) rerun_.results[{task.claim.path, task.claim.id}] = *task.result;
     }
     print_json(false);
   }
 
+  /// One point says nothing of the rest of a domain. It is kept only to overturn what is saved.
+  bool is_worth_saving(const Task& task) const {
+    if (!task.at) return true;
+    if (task.result->verdict != Verdict::refuted) return false;
+    const std::optional<Result> saved = saved_result(*request_.out, task.claim.id);
+    return !saved || saved->verdict != Verdict::refuted ||
+           !detail::is_current(*saved, *task.result);
+  }
+
+  void save(Task& task) {
+    if (!request_.out) return;
+    if (!is_worth_saving(task)) {
+      fmt::print(stderr, "lemmacheck: one case is no result for {}, so nothing is saved\n",
+                 task.claim.id);
+      return;
+    }
+    try {
+      task.result->saved_as = result_file(*request_.out, task.claim.id);
+      save_result(*request_.out, *task.result);
+    } catch (const InputError& error) {  // The result is still printed.
+      task.result->saved_as.clear();
+      complain(error.what());
+    }
+  }
+
   /// In the order of the claims, whatever the order in which they end.
   void print_json(bool to_the_end) {
-    for (; request_.json && printed_ < claims_.size() && (ended_[printed_] || to_the_end);
+    for (; request_.json && printed_ < tasks_.size() && (tasks_[printed_].ended || to_the_end);
          ++printed_) {
       progress_.clear();
-      if (results_[printed_]) std::puts(to_json(*results_[printed_]).c_str());
+      if (const auto& result = tasks_[printed_].result) std::puts(to_json(*result).c_str());
       std::fflush(stdout);
     }
   }
 
   int report() {
     print_json(true);
-    std::vector<Result> results;
-    for (auto& result : results_) {
-      if (result) results.push_back(std::move(*result));
+    std::vector<int> statuses;
+    for (Task& task : tasks_) {
+      if (!task.result) continue;
+      // On a terminal, the replay command starts as the user's own did.
+      task.result->program = program_invocation_name;
+      statuses.push_back(exit_status(*task.result));
     }
-    // On a terminal, the replay command starts as the user's own did.
-    for (Result& result : results) result.program = program_invocation_name;
-    if (!request_.json) std::fputs(summary(results, wants_colour()).c_str(), stdout);
+    if (!request_.json) std::fputs(summary(tasks_, wants_colour()).c_str(), stdout);
     if (interruption != 0) {
-      fmt::print(stderr, "lemmacheck: interrupted after {} of {} claims{}\n", results.size(),
-                 claims_.size(), request_.out ? "; add --resume to continue from them" : "");
-      return 128 + interruption;
+      fmt::print(stderr, "lemmacheck: interrupted after {} of {} claims{}\n",
+                 std::ranges::count(tasks_, true, &Task::ended), tasks_.size(),
+                 request_.out ? "; add --resume to continue from them" : "");
+      return interrupted_status();
     }
-    if (bad_input_) return 2;
+    if (bad_input_) return bad_input;
     for (const int status : {1, 3}) {
-      if (std::ranges::find(results, status, exit_status) != results.end()) return status;
+      if (std::ranges::count(statuses, status) > 0) return status;
     }
     return 0;
   }
 
   const CheckRequest& request_;
-  std::vector<Claim> claims_;
-  std::vector<std::optional<Result>> results_;
-  std::vector<bool> ended_;
+  Rerun& rerun_;
+  std::vector<Task> tasks_;
   std::size_t printed_ = 0;
   bool bad_input_ = false;
   Progress progress_;
@@ -175,6 +204,6 @@ class CheckRun {
 
 }  // namespace
 
-int run_checks(const CheckRequest& request) { return CheckRun(request).run(); }
+int run_checks(const CheckRequest& request, Rerun& rerun) { return CheckRun(request, rerun).run(); }
 
 }  // namespace lemmacheck::app

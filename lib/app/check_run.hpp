@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include <lemmacheck/check/check.hpp>
 #include <lemmacheck/check/store.hpp>
 
@@ -7,15 +9,24 @@ namespace lemmacheck::app {
 
 struct CheckRequest {
   std::vector<std::string> selectors;
+  std::optional<std::string> step;
   CheckOptions options;
   int jobs = 1;
   Shard shard;
   std::optional<std::filesystem::path> out;
   bool resume = false;
   bool json = false;
+  bool watch = false;
+};
+
+/// What carries over from one run to the next, while files are watched.
+struct Rerun {
+  std::map<std::pair<std::string, std::string>, Result> results{};  ///< By path and id.
+  /// Asked often. If it says yes the run ends, and prints nothing more.
+  std::function<bool()> is_overtaken{};
 };
 
 /// Checks, saves and prints the claims asked for, and gives the exit status.
-int run_checks(const CheckRequest& request);
+int run_checks(const CheckRequest& request, Rerun& rerun);
 
 }  // namespace lemmacheck::app

@@ -37,6 +37,7 @@ int run_command_line(const Program& program, int argc, char** argv) {
   for (const Command& command : program.commands) {
     CLI::App& added = *parser.add_subcommand(command.name, command.purpose);
     added.footer(command.footer);
+    if (command.introduction) added.footer(command.introduction);
     for (const Option& option : command.options) add_option(added, option);
   }
   parser.footer(program.footer);

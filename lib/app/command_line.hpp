@@ -30,6 +30,8 @@ struct Command {
   std::vector<Option> options;
   /// Runs once the options are set, and gives the exit status. An `InputError` gives 2.
   std::function<int()> run;
+  /// Goes before the footer, and is made only if help is asked for.
+  std::function<std::string()> introduction{};
 };
 
 struct Program {

@@ -11,6 +11,7 @@ namespace list_command { Command make(); }
 namespace check_command { Command make(); }
 namespace regret_command { Command make(); }
 namespace report_command { Command make(); }
+namespace forget_command { Command make(); }
 namespace adversary_command { Command make(); }
 namespace sharpen_command { Command make(); }
 // clang-format on

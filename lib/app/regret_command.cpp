@@ -204,9 +204,12 @@ Command make() {
       seed_option(r.seed, "The seed of the simulation (default 1)"),
       text_option("--out", "DIR", r.out, "Draw regret against time there, and save its numbers"),
       flag_option("--json", r.json, "Print one JSON object")};
-  return {"regret", "Measure the regret of a learner on your own losses",
-          learner_list() + "\n" + examples, std::move(options),
-          [request] { return run(*request); }};
+  return {"regret",
+          "Measure the regret of a learner on your own losses",
+          examples,
+          std::move(options),
+          [request] { return run(*request); },
+          learner_list};
 }
 
 }  // namespace lemmacheck::app::regret_command

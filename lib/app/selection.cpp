@@ -1,11 +1,11 @@
 #include "selection.hpp"
 
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <numeric>
 
-#include <lemmacheck/check/store.hpp>
-#include <lemmacheck/text/claim_file.hpp>
+#include <lemmacheck/check/detail/freshness.hpp>
 
 namespace lemmacheck::app {
 namespace {
@@ -32,17 +32,34 @@ std::string advice_for(const std::string& typed) {
   };
   const auto nearest = std::ranges::min_element(registered_claims(), {}, distance);
   if (nearest == registered_claims().end() || distance(*nearest).first > 2 + typed.size() / 4) {
-    return "`lemmacheck list` shows the ids";
+    return fmt::format("`{} list` shows the ids", detail::program_name());
   }
   return fmt::format("did you mean {}?", nearest->id);
 }
 
+/// The built-in steps whose file has this id, in order, or none if it has no named step.
+Selection built_in_steps(const std::string& file_id) {
+  const auto is_step = [&](const Claim& claim) {
+    return claim.id == (claim.step.empty() ? file_id : file_id + "." + claim.step);
+  };
+  const auto named = std::ranges::find_if(
+      registered_claims(), [&](const Claim& c) { return !c.step.empty() && is_step(c); });
+  if (named == registered_claims().end()) return {};
+  Selection selection{.file = file_id};
+  std::ranges::copy_if(registered_claims(), std::back_inserter(selection.claims),
+                       [&](const Claim& c) { return c.file == named->file && is_step(c); });
+  return selection;
+}
+
 }  // namespace
 
-Claim load_claim_file(const std::string& path) {
-  Claim claim = parse_claim(read_file(path), std::filesystem::path(path).filename().string());
-  claim.path = path;
-  return claim;
+bool names_a_file(const std::string& selector) {
+  std::error_code ignored;
+  const bool exists = std::filesystem::is_regular_file(selector, ignored);
+  const bool claim_file = selector.ends_with(".claim");
+  // The built-in claims take a while to read, and are asked only where an id could be meant.
+  if (selector.find('/') != std::string::npos || (exists && claim_file)) return true;
+  return (exists || claim_file) && find_claim(selector) == nullptr;
 }
 
 const Claim& require_claim(const std::string& id) {
@@ -52,14 +69,12 @@ const Claim& require_claim(const std::string& id) {
   return *claim;
 }
 
-std::vector<Claim> select_claims(const std::string& selector) {
-  std::error_code ignored;
-  if (find_claim(selector) == nullptr &&
-      (selector.ends_with(".claim") || selector.find('/') != std::string::npos ||
-       std::filesystem::is_regular_file(selector, ignored))) {
-    return {load_claim_file(selector)};
+Selection select_claims(const std::string& selector) {
+  if (names_a_file(selector)) return {detail::load_claim_file(selector), selector};
+  if (selector.find_first_of("*?[") == std::string::npos) {
+    Selection steps = built_in_steps(selector);
+    return steps.claims.empty() ? Selection{{require_claim(selector)}} : steps;
   }
-  if (selector.find_first_of("*?[") == std::string::npos) return {require_claim(selector)};
   std::vector<Claim> claims;
   for (const Claim& claim : registered_claims()) {
     if (claim.kind != Kind::remark && fnmatch(selector.c_str(), claim.id.c_str(), 0) == 0)
@@ -67,7 +82,31 @@ std::vector<Claim> select_claims(const std::string& selector) {
   }
   if (claims.empty())
     throw InputError(fmt::format("no claim matches '{}'; {}", selector, advice_for(selector)));
-  return claims;
+  return {claims};
+}
+
+void narrow_to_step(Selection& selection, const std::string& step) {
+  std::vector<std::string> names;
+  for (const Claim& claim : selection.claims)
+    names.push_back(claim.step.empty() ? claim.id : claim.step);
+  auto found = std::ranges::find(selection.claims, step, &Claim::step);
+  if (found == selection.claims.end())
+    found = std::ranges::find(selection.claims, step, &Claim::id);
+  if (found == selection.claims.end()) {
+    throw InputError(selection.file.empty()
+                         ? fmt::format("--step {} needs a claim file of several steps", step)
+                         : fmt::format("{} has no step '{}'; its steps are {}", selection.file,
+                                       step, fmt::join(names, ", ")));
+  }
+  selection.claims = {Claim(*found)};
+}
+
+void require_checkable(const Selection& selection) {
+  const auto is_remark = [](const Claim& claim) { return claim.kind == Kind::remark; };
+  if (!std::ranges::all_of(selection.claims, is_remark)) return;
+  const Claim& remark = selection.claims.at(0);
+  throw InputError(
+      fmt::format("{} is a remark, with nothing to check: {}", remark.id, remark.about.note));
 }
 
 }  // namespace lemmacheck::app

@@ -6,6 +6,8 @@
 
 #include <lemmacheck/check/describe.hpp>
 
+#include "step_table.hpp"
+
 namespace lemmacheck::app {
 namespace {
 
@@ -34,9 +36,7 @@ std::string totals(const std::vector<Result>& results) {
   return counts.empty() ? text : text + fmt::format("As expected: {}.\n", fmt::join(counts, ", "));
 }
 
-}  // namespace
-
-std::string summary(std::vector<Result> results, bool colour) {
+std::string loose_results(std::vector<Result> results, bool colour) {
   std::ranges::stable_sort(
       results, {}, [](const Result& r) { return exit_status(r) == 0 ? 4 : exit_status(r); });
   std::string text;
@@ -47,7 +47,26 @@ std::string summary(std::vector<Result> results, bool colour) {
     text += in_full ? describe(result, colour) : headline(result, colour);
     spaced = in_full;
   }
-  return results.size() > 1 ? text + "\n" + totals(results) : text;
+  return text;
+}
+
+}  // namespace
+
+std::string summary(const std::vector<Task>& tasks, bool colour) {
+  std::vector<Result> all;
+  std::vector<Result> loose;
+  for (const Task& task : tasks) {
+    if (task.result) all.push_back(*task.result);
+    if (task.result && task.table.empty()) loose.push_back(*task.result);
+  }
+  std::string text = loose_results(loose, colour);
+  std::size_t sections = loose.size();
+  for (auto first = tasks.begin(), last = first; first != tasks.end(); first = last) {
+    last = std::find_if(first, tasks.end(), [&](const Task& t) { return t.table != first->table; });
+    if (first->table.empty()) continue;
+    text += (sections++ > 0 ? "\n" : "") + step_table({first, last}, colour);
+  }
+  return sections > 1 ? text + "\n" + totals(all) : text;
 }
 
 }  // namespace lemmacheck::app

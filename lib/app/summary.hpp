@@ -1,10 +1,11 @@
 #pragma once
 
-#include <lemmacheck/check/result.hpp>
+#include "task.hpp"
 
 namespace lemmacheck::app {
 
-/// What `check` prints: what needs attention first and in full, then the rest, then the totals.
-std::string summary(std::vector<Result> results, bool colour);
+/// What `check` prints. Claims that stand alone come first, and of those the ones that need
+/// attention; then a table for each file of several steps.
+std::string summary(const std::vector<Task>& tasks, bool colour);
 
 }  // namespace lemmacheck::app

@@ -13,18 +13,23 @@
 namespace lemmacheck::app {
 namespace {
 
-constexpr int wait_milliseconds = 200;
+constexpr int wait_milliseconds = 100;
+// A worker sends results so far, each as a line with a mark, and then its result or a complaint.
+constexpr char progress_mark = '~';
 constexpr char bad_input_mark = '!';
 
 /// A search stops itself at --seconds; this leaves it time to shrink a witness.
 double hard_limit(double seconds) { return 1.5 * seconds + 1; }
 
-[[noreturn]] void work(const Claim& claim, const CheckOptions& options, int jobs, int pipe) {
+[[noreturn]] void work(const Claim& claim, CheckOptions options, int jobs, int pipe) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_DFL);
   dup2(STDERR_FILENO, STDOUT_FILENO);  // What a claim prints must not land among the results.
   const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, jobs);
+  std::FILE* out = fdopen(pipe, "w");
+  if (out == nullptr) _exit(1);
+  // PROGRESS
   std::string answer;
   try {
     answer = to_json(check(claim, options));
@@ -33,9 +38,7 @@ double hard_limit(double seconds) { return 1.5 * seconds + 1; }
   } catch (...) {
     std::abort();
   }
-  std::FILE* out = fdopen(pipe, "w");
-  const bool sent =
-      out != nullptr && std::fputs(answer.c_str(), out) >= 0 && std::fflush(nullptr) == 0;
+  const bool sent = std::fputs(answer.c_str(), out) >= 0 && std::fflush(nullptr) == 0;
   _exit(sent ? 0 : 1);
 }
 
@@ -49,14 +52,18 @@ Workers::~Workers() {
   }
 }
 
-void Workers::start(std::size_t task, const Claim& claim) {
+void Workers::start(std::size_t task, const Claim& claim, const std::optional<Inputs>& at) {
   std::array<int, 2> ends{};
   std::fflush(nullptr);
   const pid_t process = pipe(ends.data()) == 0 ? fork() : -1;
   if (process < 0) throw std::system_error(errno, std::generic_category(), "cannot start a worker");
-  if (process == 0) work(claim, options_, jobs_, ends[1]);
+  if (process == 0) {
+    CheckOptions options = options_;
+    options.at = at;
+    work(claim, std::move(options), jobs_, ends[1]);
+  }
   close(ends[1]);
-  running_.push_back({task, &claim, process, ends[0], std::chrono::steady_clock::now(), ""});
+  running_.push_back({task, &claim, process, ends[0], std::chrono::steady_clock::now()});
 }
 
 std::optional<Workers::Finished> Workers::wait() {
@@ -66,34 +73,55 @@ std::optional<Workers::Finished> Workers::wait() {
   for (std::size_t i = 0; i < running_.size(); ++i) {
     Worker& worker = running_[i];
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - worker.start;
-    if (pipes[i].revents != 0) {
-      std::array<char, 1 << 16> chunk{};
-      const ssize_t size = read(worker.pipe, chunk.data(), chunk.size());
-      if (size == 0) return collect(i, false);
-      if (size > 0) worker.output.append(chunk.data(), static_cast<std::size_t>(size));
-    } else if (options_.seconds && elapsed.count() > hard_limit(*options_.seconds)) {
-      kill(worker.process, SIGKILL);
-      return collect(i, true);
-    }
+    if (pipes[i].revents != 0 && !receive(worker)) return collect(i, "");
+    if (options_.seconds && elapsed.count() > hard_limit(*options_.seconds))
+      return collect(i,
+                     fmt::format("it was stopped for exceeding --seconds {}", *options_.seconds));
   }
   return std::nullopt;
 }
 
-Workers::Finished Workers::collect(std::size_t index, bool overdue) {
-  const Worker worker = std::move(running_[index]);
+std::vector<Workers::Finished> Workers::stop() {
+  std::vector<Finished> stopped;
+  while (!idle()) stopped.push_back(collect(0, "it was interrupted"));
+  return stopped;
+}
+
+bool Workers::receive(Worker& worker) {
+  std::array<char, 1 << 16> chunk{};
+  const ssize_t size = read(worker.pipe, chunk.data(), chunk.size());
+  if (size > 0) worker.output.append(chunk.data(), static_cast<std::size_t>(size));
+  while (worker.output.starts_with(progress_mark)) {
+    const std::size_t end = worker.output.find('\n');
+    if (end == std::string::npos) break;
+    worker.progress = worker.output.substr(1, end - 1);
+    worker.output.erase(0, end + 1);
+  }
+  return size > 0 || (size < 0 && errno == EINTR);
+}
+
+Workers::Finished Workers::collect(std::size_t index, const std::string& cause) {
+  Worker worker = std::move(running_[index]);
   running_.erase(running_.begin() + static_cast<std::ptrdiff_t>(index));
-  close(worker.pipe);
+  if (!cause.empty()) kill(worker.process, SIGKILL);
   int status = 0;
   while (waitpid(worker.process, &status, 0) < 0 && errno == EINTR) {
   }
-  if (!overdue && status == 0 && !worker.output.empty()) {
+  for (pollfd rest{worker.pipe, POLLIN, 0}; poll(&rest, 1, 0) > 0 && receive(worker);) {
+  }
+  close(worker.pipe);
+  if (status == 0 && !worker.output.empty()) {
     if (worker.output[0] == bad_input_mark) return {worker.task, worker.output.substr(1)};
     return {worker.task, result_from_json(worker.output)};
   }
   Result result = blank_result(*worker.claim, options_);
-  if (overdue) {
+  if (!cause.empty()) {
+    if (!worker.progress.empty()) result = result_from_json(worker.progress);
+    // A witness stands whenever it was found. Anything else was not the last word.
+    if (result.verdict == Verdict::refuted) return {worker.task, result};
     result.verdict = Verdict::undecided;
-    result.message = fmt::format("it was stopped for exceeding --seconds {}", *options_.seconds);
+    result.message = fmt::format("{}, with {} cases searched and {} certified", cause, result.cases,
+                                 result.certified);
   } else if (WIFSIGNALED(status)) {
     result.message = fmt::format("the claim crashed: {}", strsignal(WTERMSIG(status)));
   } else {

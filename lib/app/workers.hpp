@@ -30,9 +30,11 @@ class Workers {
   /// The id of the claim that has run longest.
   std::string oldest() const { return idle() ? "" : running_.front().claim->id; }
 
-  void start(std::size_t task, const Claim& claim);
+  void start(std::size_t task, const Claim& claim, const std::optional<Inputs>& at);
   /// Waits a moment, and returns a worker's outcome if one has ended.
   std::optional<Finished> wait();
+  /// Ends those still running, and returns what each has tried.
+  std::vector<Finished> stop();
 
  private:
   struct Worker {
@@ -41,10 +43,14 @@ class Workers {
     pid_t process;
     int pipe;
     std::chrono::steady_clock::time_point start;
-    std::string output;
+    std::string output{};    ///< The message that is arriving, or the last one.
+    std::string progress{};  ///< The latest result so far.
   };
 
-  Finished collect(std::size_t index, bool overdue);
+  /// False once the worker has closed its pipe.
+  static bool receive(Worker& worker);
+  /// `cause` says why it was stopped, if it was.
+  Finished collect(std::size_t index, const std::string& cause);
 
   const CheckOptions& options_;
   int jobs_;

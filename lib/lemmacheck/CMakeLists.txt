@@ -15,5 +15,7 @@ lemmacheck_add_layer(bound bound BATCHED PUBLIC lemmacheck::game lemmacheck::tab
                      PRIVATE lemmacheck::nlopt)
 lemmacheck_add_layer(check check PUBLIC lemmacheck::search lemmacheck::text
                      nlohmann_json::nlohmann_json TBB::tbb)
-set_source_files_properties(check/result_json.cpp check/store.cpp PROPERTIES COMPILE_OPTIONS -O1)
+lemmacheck_batch(lemmacheck_check store check/describe.cpp check/files.cpp check/freshness.cpp
+                 check/merge.cpp check/records.cpp check/result.cpp check/store.cpp)
+set_source_files_properties(check/result_json.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_compile_definitions(lemmacheck_check PRIVATE LEMMACHECK_VERSION="${PROJECT_VERSION}")

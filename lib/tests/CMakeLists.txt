@@ -44,7 +44,7 @@ endforeach()
 file(CONFIGURE OUTPUT layers.cmake CONTENT "${allowed}")
 
 if(LEMMACHECK_PACKAGE_TESTS)
-  foreach(way installed debian fetched shards)
+  foreach(way installed released debian fetched shards)
     add_test(NAME package/${way} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/package.sh ${way}
                                          ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
     set_tests_properties(package/${way} PROPERTIES LABELS package RESOURCE_LOCK package)

@@ -3,6 +3,7 @@
 // Arranges results as their texts have them: texts, parts, steps, and the variants beside a step.
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,9 @@ struct Entry {
   Result result;  ///< With no local path in it. Only describes the claim unless `checked`.
   Standing standing;
 
+  /// Whether it is one of several steps of a claim file.
+  bool shares_file = false;
+
   bool checked() const { return standing != Standing::missing && standing != Standing::remark; }
 };
 
@@ -41,6 +45,7 @@ struct Step {
   Entries entries;  ///< The step itself, and then its variants.
   /// The step's own, unless it holds and a special case of it does not.
   Standing standing;
+  int number = 0;  ///< As the page shows it.
 
   const Entry& main() const { return *entries.front(); }
 };
@@ -76,11 +81,13 @@ class Outline {
   Entries dependents(const Entry& false_step) const;
 
  private:
-  void add_known(const std::vector<Claim>& known);
+  void add_unchecked(const std::vector<Result>& descriptions);
+  void gather_files(std::vector<Result>& descriptions);
   void arrange();
   const Entry& root_of(const Entry& entry) const;
 
   std::map<std::string, Entry> entries_;
+  std::set<std::string> files_of_steps_;
   std::vector<Text> texts_;
   std::vector<Gap> gaps_;
 };

@@ -47,6 +47,8 @@ Fields badge_view(Standing standing);
 /// Enough to name a claim and link to it.
 Fields link_view(const Scene& scene, const Entry& entry);
 Data links_view(const Scene& scene, const Entries& entries);
+/// A claim file, without the lines that describe it.
+Data listing_view(const Markup& markup, const std::string& listing);
 Data claim_view(const Scene& scene, const Entry& entry, const Step& step);
 Data report_view(const Scene& scene);
 

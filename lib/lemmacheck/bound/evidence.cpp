@@ -1,4 +1,5 @@
 #include <lemmacheck/bound/measure.hpp>
+#include <lemmacheck/claim/detail/program_name.hpp>
 
 namespace lemmacheck {
 namespace {
@@ -33,8 +34,9 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string saving_command(const Bound& bound, const Pick& pick) {
-  return fmt::format("lemmacheck adversary {} --replay --family {} -n {} -k {} --out instance",
-                     bound.id, shell_word(pick.family->name), pick.size.n, pick.size.k);
+  return fmt::format("{} adversary {} --replay --family {} -n {} -k {} --out instance",
+                     detail::program_name(), bound.id, shell_word(pick.family->name), pick.size.n,
+                     pick.size.k);
 }
 
 }  // namespace

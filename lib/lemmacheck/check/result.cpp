@@ -6,10 +6,13 @@
 namespace lemmacheck {
 namespace {
 
+/// Linux takes 128 kB in one argument, but a terminal or a chat window takes far less.
+constexpr std::size_t longest_typed_witness = 16'000;
+
 std::string shell_word(const std::string& text) {
   const auto plain = [](unsigned char c) {
     return std::isalnum(c) != 0 ||
-           std::string_view("._-/").find(static_cast<char>(c)) != std::string_view::npos;
+           std::string_view("._-/@").find(static_cast<char>(c)) != std::string_view::npos;
   };
   if (!text.empty() && std::ranges::all_of(text, plain)) return text;
   std::string quoted = "'";
@@ -32,11 +35,6 @@ std::string_view name_of(Kind kind) {
 
 std::string_view version() { return LEMMACHECK_VERSION; }
 
-std::string& detail::program_name() {
-  static std::string name = "lemmacheck";
-  return name;
-}
-
 int exit_status(const Result& result) {
   const bool fails = result.verdict == Verdict::refuted || result.verdict == Verdict::contradicted;
   if (fails != (result.kind == Kind::erratum)) return 1;
@@ -49,9 +47,14 @@ std::string replay_command(const Result& result, bool with_path) {
     target = with_path ? result.path : std::filesystem::path(result.path).filename().string();
     if (target.starts_with('-')) target = "./" + target;
   }
-  const std::string command = shell_word(result.program) + " check " + shell_word(target);
+  std::string command = shell_word(result.program) + " check " + shell_word(target);
+  if (!result.path.empty() && !result.step.empty())
+    command += (result.step.starts_with('-') ? " --step=" : " --step ") + shell_word(result.step);
   if (result.witness && !result.witness->inputs.empty()) {
-    return command + " --at " + shell_word(format_inputs(result.witness->inputs));
+    const std::string values = format_inputs(result.witness->inputs);
+    if (values.size() <= longest_typed_witness) return command + " --at " + shell_word(values);
+    if (with_path && !result.saved_as.empty())
+      return command + " --at " + shell_word("@" + result.saved_as);
   }
   std::string flags = fmt::format(" --seed {}", result.seed);
   // The budget is spelled in flags, but a stored result is anyone's text.

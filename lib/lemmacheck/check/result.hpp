@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <lemmacheck/claim/claim.hpp>
+#include <lemmacheck/claim/detail/program_name.hpp>
 
 namespace lemmacheck {
 
@@ -76,23 +77,21 @@ struct Result {
   std::optional<Case> tightest_nontrivial{};
   std::string step{};   ///< Its name in its claim file, if it has one.
   std::string basis{};  ///< A digest of `Claim::basis`.
+  /// The file that it is being saved as, from which a long witness replays. Not itself saved.
+  std::string saved_as{};
 };
 
 std::string_view name_of(Verdict verdict);
 std::string_view name_of(Kind kind);
 std::string_view version();
 
-namespace detail {
-/// What `lemmacheck_add_checker` called this program.
-std::string& program_name();
-}  // namespace detail
-
 /// 0 if the claim got the verdict it should; 1 if it failed unexpectedly, or is an erratum and did
 /// not; 3 if it is undecided, vacuous or an error.
 int exit_status(const Result& result);
 
 /// The shell command that repeats the witness or, without one, the run. Unless `with_path`, a
-/// claim file is named without its folder.
+/// claim file is named without its folder. A witness that is too long for a shell is read from the
+/// saved result or, if there is none, found again by the run.
 std::string replay_command(const Result& result, bool with_path = true);
 
 /// One line of JSON, and back. Reading throws `InputError` on damage or a later format.

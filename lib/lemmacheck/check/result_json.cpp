@@ -1,7 +1,7 @@
-// Format 1 of a result, as docs/results.md describes it.
+// Format 1 of a result, as docs/results.md describes it, and of the hidden files beside it.
 #include <nlohmann/json.hpp>
 
-#include <lemmacheck/check/result.hpp>
+#include <lemmacheck/check/detail/records.hpp>
 
 namespace lemmacheck {
 namespace {
@@ -13,12 +13,21 @@ constexpr int deepest_nesting = 32;
 template <class Record, class Expected>
 concept Is = std::same_as<std::remove_const_t<Record>, Expected>;
 
+enum class Omit { never, if_empty };
+
 // Each record lists its fields once, for writing and for reading.
 
 void fields(Is<Source> auto& source, auto& field) {
   field("text", source.text);
   field("part", source.part);
   field("step", source.step);
+}
+
+void fields(Is<Circumstances> auto& c, auto& field) {
+  field("link", c.link, Omit::if_empty);
+  field("round", c.round, Omit::if_empty);
+  field("values", c.values, Omit::if_empty);
+  field("hint", c.hint, Omit::if_empty);
 }
 
 void fields(Is<Case> auto& c, auto& field) {
@@ -30,6 +39,7 @@ void fields(Is<Case> auto& c, auto& field) {
   field("file", c.file);
   field("line", c.line);
   field("code", c.code);
+  field("circumstances", c.circumstances, Omit::if_empty);
 }
 
 void fields(Is<SlackCurve::Point> auto& point, auto& field) {
@@ -101,6 +111,24 @@ void fields(Is<Result> auto& r, auto& field) {
   field("tightest", r.tightest);
   field("slack_curve", r.slack_curve);
   field("evidence", r.evidence);
+  field("worst", r.worst);
+  field("tightest_nontrivial", r.tightest_nontrivial);
+  field("step", r.step, Omit::if_empty);
+  field("basis", r.basis, Omit::if_empty);
+}
+
+void fields(Is<detail::Plan> auto& plan, auto& field) {
+  field("shard", plan.shard.index);
+  field("shards", plan.shard.count);
+  field("ids", plan.ids);
+  field("selection", plan.selection, Omit::if_empty);
+}
+
+void fields(Is<detail::FileRecord> auto& record, auto& field) {
+  field("name", record.name);
+  field("places", record.places);
+  field("fault", record.fault, Omit::if_empty);
+  field("steps", record.steps);
 }
 
 template <class T>
@@ -109,6 +137,8 @@ template <class T>
 concept List = std::same_as<T, std::vector<typename T::value_type>>;
 template <class T>
 concept Plain = std::integral<T> || std::same_as<T, std::string>;
+
+bool is_empty(const Json& json) { return json.empty() || json == ""; }
 
 Json encode_input(const Input& input) {
   if (input.axes == 0) return input.entries(0, 0).str();
@@ -135,9 +165,11 @@ Json encode(const T& value) {
   } else if constexpr (List<T>) {
     for (const auto& item : value) json.push_back(encode(item));
   } else {
-    auto field = [&]<std::semiregular Field>(const char* name, const Field& member) {
+    auto field = [&]<std::semiregular Field>(const char* name, const Field& member,
+                                             Omit omit = Omit::never) {
       if constexpr (!Optional<Field>) {
-        json[name] = encode(member);
+        Json encoded = encode(member);
+        if (omit == Omit::never || !is_empty(encoded)) json[name] = std::move(encoded);
       } else if (member) {
         json[name] = encode(*member);
       }
@@ -185,60 +217,126 @@ void decode(const Json& json, T& value) {
     for (const Json& item : json.get_ref<const Json::array_t&>())
       decode(item, value.emplace_back());
   } else {
-    auto field = [&](const char* name, auto& member) {
+    auto field = [&](const char* name, auto& member, Omit = Omit::never) {
       if (json.contains(name)) decode(json.at(name), member);
     };
     fields(value, field);
   }
 }
 
-Result decode_result(const Json& json) {
-  const auto require = [&](const char* name) {
+void require(const Json& json, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
     if (!json.contains(name))
       throw InputError(fmt::format("it is damaged: it has no \"{}\"", name));
-  };
-  require("format");
-  if (json.at("format") != Result::current_format) {
-    throw InputError(
-        fmt::format("it has format {:.20}, and this version reads format {}; a later format needs "
-                    "a later lemmacheck",
-                    json.at("format").dump(), Result::current_format));
   }
-  for (const char* name : {"id", "verdict", "seed", "cases"}) require(name);
-  Result result;
-  decode(json, result);
-  if (result.verdict == Verdict::refuted) {
-    require("witness");
-    if (!result.witness) decode(json.at("witness"), result.witness.emplace().inputs);
-  }
-  return result;
 }
 
-}  // namespace
-
-std::string to_json(const Result& result) {
-  Json json = {
-      {"format", Result::current_format}, {"id", result.id}, {"verdict", name_of(result.verdict)}};
-  json["as_expected"] = exit_status(result) == 0;
-  if (result.verdict == Verdict::refuted && result.witness)
-    json["witness"] = encode(result.witness->inputs);
-  json["replay"] = replay_command(result);
-  json.update(encode(result));
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-Result result_from_json(std::string_view json) {
+/// Hands `read` the object, once its format is known to be ours.
+void parse(std::string_view text, const std::function<void(const Json&)>& read) {
   const auto shallow = [](int depth, Json::parse_event_t, Json&) {
     if (depth > deepest_nesting) throw InputError("it is damaged: it is nested too deeply");
     return true;
   };
   try {
-    return decode_result(Json::parse(json, shallow));
+    const Json json = Json::parse(text, shallow);
+    require(json, {"format"});
+    if (json.at("format") != Result::current_format) {
+      throw InputError(fmt::format(
+          "it has format {:.20}, and this version reads format {}; a later format needs "
+          "a later lemmacheck",
+          json.at("format").dump(), Result::current_format));
+    }
+    read(json);
   } catch (const Json::parse_error& error) {
     throw InputError(fmt::format("it is truncated or damaged at byte {}", error.byte));
   } catch (const Json::exception& error) {
     throw InputError(fmt::format("it is damaged: {}", error.what()));
   }
+}
+
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string with_format(const Json& fields) {
+  Json json = {{"format", Result::current_format}};
+  json.update(fields);
+  return dump(json);
+}
+
+/// What in the result speaks against its own verdict, if anything does.
+const char* contradiction(const Json& json, const Result& result) {
+  if (result.verdict != Verdict::refuted && json.contains("witness")) return "it has a witness";
+  if (result.verdict == Verdict::proved || result.verdict == Verdict::survived) {
+    if (result.witness || result.worst) return "it has a case that fails";
+    const auto exceeds = [](const Measurement& m) { return !m.control && m.low > m.bound; };
+    if (result.evidence && std::ranges::any_of(result.evidence->measurements, exceeds))
+      return "a measurement exceeds the bound";
+  }
+  if (result.verdict == Verdict::proved && json.contains("proof") && result.proof.empty())
+    return "it has no proof";
+  if (json.contains("as_expected") && json.at("as_expected") != (exit_status(result) == 0))
+    return "\"as_expected\" says otherwise";
+  return nullptr;
+}
+
+}  // namespace
+
+std::string to_json(const Result& result) {
+  Json json = {{"id", result.id}, {"verdict", name_of(result.verdict)}};
+  json["as_expected"] = exit_status(result) == 0;
+  if (result.verdict == Verdict::refuted && result.witness)
+    json["witness"] = encode(result.witness->inputs);
+  json["replay"] = replay_command(result);
+  json.update(encode(result));
+  return with_format(json);
+}
+
+Result result_from_json(std::string_view text) {
+  Result result;
+  parse(text, [&](const Json& json) {
+    require(json, {"id", "verdict", "seed", "cases"});
+    decode(json, result);
+    if (result.verdict == Verdict::refuted) {
+      require(json, {"witness"});
+      if (!result.witness) decode(json.at("witness"), result.witness.emplace().inputs);
+    }
+    if (const char* fault = contradiction(json, result))
+      throw InputError(
+          fmt::format("it is damaged: it says {}, but {}", name_of(result.verdict), fault));
+  });
+  return result;
+}
+
+std::string detail::to_json(const Plan& plan) { return with_format(encode(plan)); }
+
+detail::Plan detail::plan_from_json(std::string_view text) {
+  Plan plan;
+  parse(text, [&](const Json& json) {
+    require(json, {"shard", "shards", "ids"});
+    decode(json, plan);
+  });
+  if (plan.shard.count < 1 || plan.shard.count > Shard::most) throw InputError("it is damaged");
+  return plan;
+}
+
+// The steps share one listing, which is saved once.
+
+std::string detail::to_json(const FileRecord& record) {
+  Json json = encode(record);
+  for (Json& step : json["steps"]) step.erase("listing");
+  json["listing"] = record.steps.empty() ? "" : record.steps.front().listing;
+  return with_format(json);
+}
+
+detail::FileRecord detail::record_from_json(std::string_view text) {
+  FileRecord record;
+  parse(text, [&](const Json& json) {
+    require(json, {"name", "places", "steps", "listing"});
+    decode(json, record);
+    for (Result& step : record.steps) decode(json.at("listing"), step.listing);
+  });
+  return record;
 }
 
 }  // namespace lemmacheck

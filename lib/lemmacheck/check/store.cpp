@@ -1,126 +1,90 @@
+// Writing into a folder of results.
 #include <lemmacheck/check/store.hpp>
 
-#include <map>
-#include <nlohmann/json.hpp>
 #include <set>
+
+#include <lemmacheck/check/detail/freshness.hpp>
+#include <lemmacheck/check/detail/records.hpp>
 
 namespace lemmacheck {
 namespace {
 
 namespace fs = std::filesystem;
+using detail::FileRecord;
+using detail::Plan;
 
 constexpr std::size_t longest_stem = 150;
 
-/// FNV-1a, which unlike `std::hash` is the same on every machine.
-std::string digest(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char c : text) hash = (hash ^ c) * 0x100000001b3;
-  return fmt::format("{:016x}", hash);
+fs::path record_file(const fs::path& folder, std::string_view name) {
+  return folder / (std::string(FileRecord::prefix) + detail::digest(name));
 }
 
-std::string without_folder(std::string message, const fs::path& folder) {
-  const std::string prefix = (folder / "").string();
-  if (const auto at = message.find(prefix); at != std::string::npos)
-    message.erase(at, prefix.size());
-  return message;
+template <class Record>
+std::optional<Record> read_if_sound(const fs::path& file, Record (*from_json)(std::string_view)) {
+  try {
+    return from_json(read_file(file));
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
-class Merger {
- public:
-  void add_folder(const fs::path& folder) {
-    std::error_code error;
-    const std::set<fs::path> files(fs::directory_iterator(folder, error), fs::directory_iterator());
-    if (error)
-      throw InputError(fmt::format("cannot read {}: {}", folder.string(), error.message()));
-    bool found = false;
-    for (const fs::path& file : files) {
-      const std::string name = file.filename().string();
-      const bool is_plan = name.starts_with(".plan-");
-      if (!is_plan && (name.starts_with('.') || file.extension() != ".json")) continue;
-      found = true;
-      try {
-        is_plan ? add_plan(read_file(file)) : add_result(result_from_json(read_file(file)));
-      } catch (const InputError& damage) {
-        gaps_.emplace(name, without_folder(damage.what(), folder));
-        damaged_.insert(name);
-      }
-    }
-    if (!found) {
-      throw InputError(fmt::format("{} holds no results; `lemmacheck check --out DIR` writes them",
-                                   folder.string()));
-    }
+std::optional<FileRecord> saved_record(const fs::path& folder, std::string_view name) {
+  return read_if_sound(record_file(folder, name), detail::record_from_json);
+}
+
+void write_plan(const fs::path& folder, const Plan& plan) {
+  const std::string text = to_json(plan);
+  write_atomically(folder / (std::string(Plan::prefix) + detail::digest(text)), text + "\n");
+}
+
+bool remove_file(const fs::path& file) {
+  std::error_code error;
+  const bool removed = fs::remove(file, error);
+  if (error) throw InputError(fmt::format("cannot remove {}: {}", file.string(), error.message()));
+  return removed;
+}
+
+/// Removes the results, and their ids from every plan. False if there were none.
+bool drop_ids(const fs::path& folder, const std::set<std::string>& ids) {
+  bool found = false;
+  for (const std::string& id : ids) found = remove_file(result_file(folder, id)) || found;
+  const auto dropped = [&](const std::string& id) { return ids.contains(id); };
+  for (const fs::path& file : detail::files_in(folder)) {
+    if (!file.filename().string().starts_with(Plan::prefix)) continue;
+    auto plan = read_if_sound(file, detail::plan_from_json);
+    if (!plan || std::erase_if(plan->ids, dropped) + std::erase_if(plan->selection, dropped) == 0)
+      continue;
+    write_plan(folder, *plan);
+    remove_file(file);
+    found = true;
   }
+  return found;
+}
 
-  StoredResults finish() {
-    for (const std::string& id : planned_) {
-      if (!results_.contains(id) && !damaged_.contains(result_file("", id).string())) {
-        gaps_.emplace(id, "its result is missing: the run did not finish, or the file was removed");
-      }
-    }
-    for (const auto& [count, split] : splits_) check_split(count, split);
-    StoredResults stored;
-    for (auto& [id, result] : results_) stored.results.push_back(std::move(result));
-    std::ranges::stable_sort(stored.results, {},
-                             [](const Result& r) { return r.about.source.step; });
-    for (const auto& [subject, cause] : gaps_) stored.gaps.push_back({subject, cause});
-    return stored;
+/// The ids that the folder has, or expects, from the claim file of that name.
+std::set<std::string> ids_from(const fs::path& folder, const std::string& name) {
+  std::set<std::string> ids;
+  if (const auto record = saved_record(folder, name)) {
+    for (const Result& step : record->steps) ids.insert(step.id);
   }
+  const std::string stem = fs::path(name).stem();
+  if (const auto saved = saved_result(folder, stem); saved && detail::file_name_of(*saved) == name)
+    ids.insert(stem);
+  return ids;
+}
 
- private:
-  struct Split {
-    std::set<int> shards;
-    std::set<std::string> ids;
-  };
-
-  void add_plan(const std::string& text) {
-    try {
-      const auto plan = nlohmann::json::parse(text);
-      if (plan.at("format") != Result::current_format) throw InputError("it has a later format");
-      const auto ids = plan.at("ids").get<std::set<std::string>>();
-      const int count = plan.at("shards");
-      if (count < 1 || count > Shard::most) throw InputError("it is damaged");
-      planned_.insert(ids.begin(), ids.end());
-      splits_[count].shards.insert(plan.at("shard").get<int>());
-      splits_[count].ids.insert(ids.begin(), ids.end());
-    } catch (const nlohmann::json::exception&) {
-      throw InputError("it is truncated or damaged");
-    }
-  }
-
-  void add_result(const Result& result) {
-    const auto [kept, is_new] = results_.emplace(result.id, result);
-    if (is_new || to_json(kept->second) == to_json(result)) return;
-    gaps_.emplace(result.id,
-                  "conflict: there are different results for it, and the worst is shown");
-    const auto severity = [](const Result& r) {
-      return std::tuple(exit_status(r) == 1, exit_status(r), r.verdict, to_json(r));
-    };
-    if (severity(result) > severity(kept->second)) kept->second = result;
-  }
-
-  void check_split(int count, const Split& split) {
-    for (int index = 1; index <= count; ++index) {
-      if (!split.shards.contains(index))
-        gaps_.emplace(fmt::format("shard {}/{}", index, count), "it is missing");
-    }
-    std::set<std::tuple<std::uint64_t, std::string, std::string>> settings;
-    for (const std::string& id : split.ids) {
-      if (const auto found = results_.find(id); found != results_.end()) {
-        settings.emplace(found->second.seed, found->second.budget, found->second.version);
-      }
-    }
-    if (count > 1 && settings.size() > 1) {
-      gaps_.emplace(fmt::format("the {} shards", count),
-                    "conflict: they differ in seed, budget or version");
-    }
-  }
-
-  std::map<std::string, Result> results_;
-  std::set<std::pair<std::string, std::string>> gaps_;
-  std::set<std::string> damaged_;
-  std::set<std::string> planned_;
-  std::map<int, Split> splits_;
-};
+/// Throws if the record is of a file that is still there, and is not the one at `path`.
+void require_same_file(const fs::path& folder, const FileRecord& record, const fs::path& path,
+                       std::string_view newcomer) {
+  std::error_code absent;
+  const auto other = detail::locate(record, folder);
+  if (!other || (path.filename() == record.name && fs::equivalent(*other, path, absent))) return;
+  throw InputError(fmt::format(
+      "{0} holds the results of {1}, which those of {2} would replace; rename one, give another "
+      "--out, or run `{3} forget {0} {4}`",
+      folder.string(), fs::weakly_canonical(*other, absent).string(), newcomer,
+      detail::program_name(), record.name));
+}
 
 }  // namespace
 
@@ -131,7 +95,8 @@ fs::path result_file(const fs::path& folder, std::string_view id) {
         std::isalnum(c) != 0 || c == '_' || (!stem.empty() && (c == '.' || c == '-'));
     stem += plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
   }
-  if (stem.empty() || stem.size() > longest_stem) stem = stem.substr(0, longest_stem) + digest(id);
+  if (stem.empty() || stem.size() > longest_stem)
+    stem = stem.substr(0, longest_stem) + detail::digest(id);
   return folder / (stem + ".json");
 }
 
@@ -139,19 +104,79 @@ void save_result(const fs::path& folder, const Result& result) {
   write_atomically(result_file(folder, result.id), to_json(result) + "\n");
 }
 
-void save_plan(const fs::path& folder, Shard shard, const std::vector<std::string>& ids) {
-  const nlohmann::json plan = {{"format", Result::current_format},
-                               {"shard", shard.index},
-                               {"shards", shard.count},
-                               {"ids", ids}};
-  const std::string text = plan.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  write_atomically(folder / (".plan-" + digest(text)), text + "\n");
+std::optional<Result> saved_result(const fs::path& folder, std::string_view id) {
+  return read_if_sound(result_file(folder, id), result_from_json);
 }
 
-StoredResults load_results(const std::vector<fs::path>& folders) {
-  Merger merger;
-  for (const fs::path& folder : folders) merger.add_folder(folder);
-  return merger.finish();
+void save_plan(const fs::path& folder, Shard shard, const std::vector<std::string>& ids,
+               const std::vector<std::string>& selection) {
+  write_plan(folder, {shard, ids, shard.count > 1 ? selection : std::vector<std::string>()});
+}
+
+void require_room(const fs::path& folder, const Claim& claim) {
+  const std::optional<Result> saved = saved_result(folder, claim.id);
+  if (!saved || (saved->path.empty() && claim.path.empty())) return;
+  if (saved->path.empty()) {
+    throw InputError(
+        fmt::format("{} holds the result of the built-in claim {}, which that of {} would replace; "
+                    "rename the file, or give another --out",
+                    folder.string(), claim.id, claim.path));
+  }
+  require_same_file(
+      folder,
+      saved_record(folder, detail::file_name_of(*saved)).value_or(detail::record_of(*saved)),
+      claim.path, claim.path.empty() ? "the built-in " + claim.id : claim.path);
+}
+
+void save_claim_file(const fs::path& folder, const fs::path& path, const std::vector<Claim>& steps,
+                     std::string_view fault) {
+  FileRecord record = detail::record_of(path, steps, fault);
+  const std::optional<FileRecord> before = saved_record(folder, record.name);
+  if (before) require_same_file(folder, *before, path, path.string());
+  for (const Claim& step : steps) require_room(folder, step);
+
+  std::error_code ignored;
+  const auto resolved = [&](const fs::path& p) {
+    return fs::weakly_canonical(fs::absolute(p, ignored), ignored);
+  };
+  const fs::path place = resolved(fs::absolute(path, ignored).parent_path()) / record.name;
+  record.places = {place.lexically_relative(resolved(folder)), place};
+  // The steps stay known while the file is broken, so that those which go with the mending are
+  // seen.
+  if (!fault.empty() && before) record.steps = before->steps;
+  const std::string text = to_json(record);
+  if (detail::record_from_json(text).places != record.places) {
+    throw InputError(
+        fmt::format("cannot save results for {}: its path is not UTF-8", path.string()));
+  }
+
+  if (fault.empty()) {
+    std::set<std::string> gone = ids_from(folder, record.name);
+    for (const Claim& step : steps) {
+      if (step.kind != Kind::remark) gone.erase(step.id);
+    }
+    if (!gone.empty()) drop_ids(folder, gone);
+  }
+  write_atomically(record_file(folder, record.name), text + "\n");
+}
+
+void forget(const fs::path& folder, const std::string& name) {
+  const std::string file = fs::path(name).filename();
+  std::set<std::string> ids = ids_from(folder, file);
+  std::vector<fs::path> records{record_file(folder, file)};
+  for (const fs::path& hidden : detail::files_in(folder)) {
+    if (!hidden.filename().string().starts_with(FileRecord::prefix)) continue;
+    // A file's id stands for the file.
+    const auto record = read_if_sound(hidden, detail::record_from_json);
+    if (!record || fs::path(record->name).stem() != name) continue;
+    ids.merge(ids_from(folder, record->name));
+    records.push_back(hidden);
+  }
+  ids.insert(name);
+  bool found = drop_ids(folder, ids);
+  for (const fs::path& record : records) found = remove_file(record) || found;
+  if (!found)
+    throw InputError(fmt::format("{} knows of no claim or file '{}'", folder.string(), name));
 }
 
 }  // namespace lemmacheck

@@ -31,6 +31,7 @@ inline Result sample(const std::string& id, int step, Kind kind, Verdict verdict
       parse_inputs("x=-9/5"),        "6.04964746441", "<=", "221/50", "-1.62965", result.file, step,
       "exp(-x) <= 1 - x + x * x / 2"};
   (verdict == Verdict::refuted ? result.witness : result.tightest) = found;
+  if (verdict == Verdict::proved) result.proof = "exhaustion of all 200 cases";
   return result;
 }
 
@@ -65,7 +66,6 @@ inline std::vector<Result> sample_results() {
       sample("surprise", 8, Kind::lemma, Verdict::refuted),
       sample("stubborn", 9, Kind::erratum, Verdict::survived),
       sample("open", 10, Kind::lemma, Verdict::undecided)};
-  all[0].proof = "exhaustion of all 200 cases";
   all[0].domain = {"K in 1..200"};
   all[1].slack_curve = {"x",
                         {{-2, -2.39, true}, {-1, -0.218, true}, {0, 0, false}, {1, 0.132, false}}};
@@ -96,6 +96,9 @@ inline Result marked_up_result() {
   result.path = "`touch ran` it's.claim";
   result.witness->code = markup;
   result.witness->inputs[0].name = markup;
+  result.witness->circumstances = {markup, markup, {markup}, markup};
+  result.worst = result.witness;
+  result.step = markup;
   result.slack_curve = {markup, {{0, -1, true}, {1, 1, false}}};
   result.evidence = linear_regret(markup, "`touch ran` <b>&#60; \"' @x");
   result.evidence->worst_command = "```\n" + markup;

@@ -1,0 +1,75 @@
+#include "step_table.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+
+#include <lemmacheck/check/describe.hpp>
+
+namespace lemmacheck::app {
+namespace {
+
+bool is_shown_false(const Task& step) {
+  return step.result && (step.result->verdict == Verdict::refuted ||
+                         step.result->verdict == Verdict::contradicted);
+}
+
+/// By id, the false steps that each rests on, directly or through others.
+std::map<std::string, std::set<std::string>> false_premises(std::span<const Task> steps) {
+  std::map<std::string, std::set<std::string>> premises;
+  for (const Task& step : steps) {
+    std::set<std::string>& own = premises[step.claim.id];
+    for (const Task& other : steps) {
+      if (std::ranges::count(step.claim.about.rests_on, other.claim.id) == 0) continue;
+      if (is_shown_false(other)) own.insert(other.claim.id);
+      own.merge(std::set(premises[other.claim.id]));
+    }
+  }
+  return premises;
+}
+
+std::string rows(std::span<const Task> steps, bool colour) {
+  std::size_t width = 0;
+  for (const Task& step : steps) width = std::max(width, step.claim.id.size());
+  const auto premises = false_premises(steps);
+  std::string text;
+  for (const Task& step : steps) {
+    std::string remark = step.result                ? gist(*step.result)
+                         : step.passed_over.empty() ? "the run was interrupted"
+                                                    : step.passed_over;
+    if (const auto& unsound = premises.at(step.claim.id); !unsound.empty())
+      remark += fmt::format("; rests on what is false: {}", fmt::join(unsound, ", "));
+    text += fmt::format("{} {:<{}}  ({})\n",
+                        step.result ? verdict_cell(*step.result, colour) : "not checked ",
+                        printable(step.claim.id), width, printable(remark));
+  }
+  return text;
+}
+
+std::string closing_count(std::span<const Task> steps) {
+  std::map<Verdict, int> verdicts;
+  int unchecked = 0;
+  for (const Task& step : steps) ++(step.result ? verdicts[step.result->verdict] : unchecked);
+  std::vector<std::string> counts;
+  for (const auto& [verdict, count] : verdicts)
+    counts.push_back(fmt::format("{} {}", count, name_of(verdict)));
+  if (unchecked > 0) counts.push_back(fmt::format("{} not checked", unchecked));
+  const auto kept = std::ranges::count(steps, true, &Task::kept);
+  return fmt::format("{} step{} of {}: {}{}.\n", steps.size(), steps.size() == 1 ? "" : "s",
+                     printable(steps.front().table), fmt::join(counts, ", "),
+                     kept > 0 ? fmt::format("; {} unchanged since the last check", kept) : "");
+}
+
+}  // namespace
+
+std::string step_table(std::span<const Task> steps, bool colour) {
+  std::string text = rows(steps, colour);
+  for (const Task& step : steps) {
+    if (step.result && (exit_status(*step.result) != 0 || step.at))
+      text += "\n" + describe(*step.result, colour);
+  }
+  return text + "\n" + closing_count(steps);
+}
+
+}  // namespace lemmacheck::app
