@@ -1,5 +1,6 @@
 #include <lemmacheck/claim/domains.hpp>
 
+#include <lemmacheck/number/detail/reach.hpp>
 #include <lemmacheck/number/elimination.hpp>
 
 namespace lemmacheck {
@@ -36,10 +37,7 @@ Matrix<T> draw_gram(Choices<T>& choices, Index size) {
 }  // namespace
 
 bool detail::block_contains(const Block<Real>& block, const Matrix<Real>& point) {
-  // A matrix with no rows is written [], whatever its width.
-  if (point.rows() != block.rows || (point.rows() > 0 && point.cols() != block.columns)) {
-    return false;
-  }
+  if (point.rows() != block.rows || point.cols() != block.columns) return false;
   for (Index i = 0; i < point.rows(); ++i) {
     for (Index j = 0; j < point.cols(); ++j) {
       if (!entry_within(block, point(i, j))) return false;
@@ -51,6 +49,11 @@ bool detail::block_contains(const Block<Real>& block, const Matrix<Real>& point)
 
 std::string detail::describe_interval(const Block<Real>& block) { return describe_block(block); }
 std::string detail::describe_interval(const Block<double>& block) { return describe_block(block); }
+
+Index detail::to_index(const Real& x) {
+  if (abs(x) > (Index{1} << 62)) throw TooCostly(x.brief() + " is too large for an Index");
+  return x.to_integer();
+}
 
 void detail::require_shape(Index rows, Index columns) {
   if (std::min(rows, columns) < 0 || std::max(rows, columns) > most_entries ||

@@ -35,6 +35,9 @@ bool block_contains(const Block<Real>& block, const Matrix<Real>& point);
 std::string describe_interval(const Block<Real>& block);
 std::string describe_interval(const Block<double>& block);
 
+/// Throws `TooCostly` if an `Index` cannot hold the integer, so that the case is skipped.
+Index to_index(const Real& x);
+
 /// Throws `InputError` on a negative or enormous size.
 void require_shape(Index rows, Index columns);
 
@@ -88,7 +91,7 @@ struct Interval : detail::DirectDomain {
     if constexpr (!Whole) {
       return x;
     } else if constexpr (std::same_as<T, Real>) {
-      return static_cast<Index>(x.to_integer());
+      return detail::to_index(x);
     } else {
       return static_cast<Index>(x);
     }

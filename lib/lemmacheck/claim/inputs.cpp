@@ -2,8 +2,65 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
+#include <lemmacheck/number/detail/digits.hpp>
+#include <lemmacheck/number/detail/reach.hpp>
+
 namespace lemmacheck {
 namespace {
+
+constexpr std::size_t longest_without_offset = 60;
+constexpr int most_convergents = 8;
+
+Real parse_number(std::string_view text) {
+  const bool ends_in_power = text.find_first_of("eE") != std::string_view::npos;
+  for (std::size_t sign = 1; ends_in_power && sign < text.size(); ++sign) {
+    if ((text[sign] != '+' && text[sign] != '-') ||
+        std::isdigit(static_cast<unsigned char>(text[sign - 1])) == 0)
+      continue;
+    const Real offset = Real::parse(text.substr(sign));
+    const detail::KeepExact exact;
+    const Real sum = Real::parse(text.substr(0, sign)) + offset;
+    if (sum.is_exact()) return sum;
+  }
+  return Real::parse(text);
+}
+
+/// Short numbers that `x` may be very close to: its leading digits, and its first convergents.
+std::vector<Real> centres_near(const Real& x) {
+  const Real unit = detail::power_of_ten(detail::decade(x) - 12);
+  const Real leading = floor(x / unit + Real::ratio(1, 2)) * unit;
+  std::vector<Real> centres{leading};
+  Real rest = leading;
+  std::pair<Real, Real> tops(0, 1);
+  std::pair<Real, Real> bottoms(1, 0);
+  for (int i = 0; i < most_convergents && std::abs(detail::decade(x)) < 6; ++i) {
+    const Real whole = floor(rest + Real::ratio(1, 2));
+    tops = {tops.second, whole * tops.second + tops.first};
+    bottoms = {bottoms.second, whole * bottoms.second + bottoms.first};
+    centres.push_back(tops.second / bottoms.second);
+    if (rest == whole) break;
+    rest = 1 / (rest - whole);
+  }
+  return centres;
+}
+
+std::string format_number(const Real& x) {
+  std::string text = x.compact();
+  if (text.size() <= longest_without_offset || !x.is_exact() ||
+      detail::bit_length(x) > 4 * detail::largest_exponent) {
+    return text;
+  }
+  const detail::KeepExact exact;
+  for (const Real& centre : centres_near(x)) {
+    const Real offset = abs(x - centre);
+    if (offset == 0 || detail::decade(offset) > detail::decade(x) - 25) continue;
+    std::string sum = centre.compact() + (x < centre ? "-" : "+") + offset.compact();
+    if (2 * sum.size() < text.size() && sum.find('e') != std::string::npos) return sum;
+  }
+  return text;
+}
 
 class InputsReader {
  public:
@@ -50,7 +107,7 @@ class InputsReader {
   Real number() {
     const std::string_view digits = word();
     try {
-      return Real::parse(digits);
+      return parse_number(digits);
     } catch (const InputError& error) {
       position_ -= digits.size();
       fail(error.what());
@@ -95,10 +152,10 @@ Inputs parse_inputs(std::string_view text) { return InputsReader(text).read(); }
 
 std::string format_value(const Input& input) {
   const Matrix<Real>& x = input.entries;
-  if (input.axes == 0) return x(0, 0).str();
+  if (input.axes == 0) return format_number(x(0, 0));
   return bracketed(x.rows(), [&](Index i) {
-    if (input.axes == 1) return x(i, 0).str();
-    return bracketed(x.cols(), [&](Index j) { return x(i, j).str(); });
+    if (input.axes == 1) return format_number(x(i, 0));
+    return bracketed(x.cols(), [&](Index j) { return format_number(x(i, j)); });
   });
 }
 

@@ -15,6 +15,11 @@ std::string_view symbol(Relation relation) {
 namespace detail {
 namespace {
 
+std::string abridged(const std::string& text) {
+  constexpr std::size_t longest = 200;
+  return text.size() <= longest ? text : fmt::format("{:.{}} ...", text, longest);
+}
+
 bool may_hold(const Comparison<Real>& c) { return !certainly_fails(c); }
 
 /// `double` only proposes cases, so it lets through those that rounding may have pushed out.
@@ -55,8 +60,17 @@ const Input& find_input(const Inputs& inputs, std::string_view name, int axes) {
 }
 
 void throw_outside(const Input& input, const std::string& domain) {
-  throw OutsideDomain(
-      fmt::format("{} = {:.200} is not in {}", input.name, format_value(input), domain));
+  throw OutsideDomain(fmt::format("{} = {} is not in {}", input.name, abridged(format_value(input)),
+                                  abridged(domain)));
+}
+
+std::span<const Real> AnyChoices::draw(const Block<Real>& block) {
+  Real x = max(block.low.upper(), min(Real(1), block.high.lower()));
+  if (block.kind == Block<Real>::Kind::integers) x = ceil(x);
+  if (block.kind == Block<Real>::Kind::distributions)
+    x = Real::ratio(1, max<Index>(block.columns, 1));
+  entries_.assign(block.rows * block.columns, x);
+  return entries_;
 }
 
 Input to_input(std::string_view name, const Real& x) {

@@ -7,6 +7,7 @@
 
 #include <lemmacheck/claim/domains.hpp>
 #include <lemmacheck/claim/inputs.hpp>
+#include <lemmacheck/number/detail/reach.hpp>
 
 namespace lemmacheck {
 
@@ -68,6 +69,16 @@ struct Transcript {
 
 const Input& find_input(const Inputs& inputs, std::string_view name, int axes);
 [[noreturn]] void throw_outside(const Input& input, const std::string& domain);
+
+/// Chooses some point of each block, to learn the shape of a domain's points.
+class AnyChoices : public Choices<Real> {
+ public:
+  std::span<const Real> draw(const Block<Real>& block) override;
+
+ private:
+  std::vector<Real> entries_;
+};
+
 Input to_input(std::string_view name, const Real& x);
 Input to_input(std::string_view name, const Vector<Real>& x);
 Input to_input(std::string_view name, const Matrix<Real>& x);
@@ -90,6 +101,7 @@ class Trial {
     if constexpr (std::same_as<T, double>) {
       return domain.draw(*choices_);
     } else {
+      const detail::KeepExact exact;
       Point point = replayed_ ? replay<Point>(name, domain) : domain.draw(*choices_);
       record(detail::to_input(name, point), std::derived_from<D, detail::DirectDomain>);
       constexpr bool trusted = requires { requires D::draws_are_members; };
@@ -111,7 +123,11 @@ class Trial {
   template <class Point, Domain<T> D>
   Point replay(std::string_view name, const D& domain) const {
     if constexpr (std::same_as<Point, Matrix<Real>>) {
-      return detail::find_input(*replayed_, name, 2).entries;
+      const Matrix<Real>& given = detail::find_input(*replayed_, name, 2).entries;
+      if (given.rows() > 0) return given;
+      // A matrix with no rows is written [], so its width is the domain's.
+      detail::AnyChoices any;
+      return Matrix<Real>(0, domain.draw(any).cols());
     } else if constexpr (std::same_as<Point, Vector<Real>>) {
       return detail::find_input(*replayed_, name, 1).entries.col(0);
     } else {

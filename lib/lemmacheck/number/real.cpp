@@ -5,6 +5,7 @@
 #include <limits>
 #include <numeric>
 
+#include <lemmacheck/number/detail/formula.hpp>
 #include <lemmacheck/number/detail/real_storage.hpp>
 
 namespace lemmacheck {
@@ -64,6 +65,16 @@ Real finish_enclosure(std::shared_ptr<RealStorage> storage) {
   return RealAccess::from(std::move(storage));
 }
 
+bool ends_at_zero(const Real& x) {
+  const auto* stored = RealAccess::stored<Enclosure>(x);
+  return stored != nullptr &&
+         (mpfr_zero_p(&stored->get()->left) || mpfr_zero_p(&stored->get()->right));
+}
+
+bool certainly_nonzero(const Real& x) { return certainly_less(0, x) || certainly_less(x, 0); }
+
+bool has_underflowed(const Real& x) { return !x.is_exact() && RealAccess::storage(x)->nonzero; }
+
 }  // namespace detail
 
 namespace {
@@ -95,7 +106,7 @@ Real exact_end(mpfr_srcptr end, int direction) {
   if (mpfr_get_exp(end) < -widest_exponent) {
     return sign == direction ? signed_power_of_two(sign, -widest_exponent) : Real();
   }
-  charge_work(200);
+  charge_work(200 + std::abs(mpfr_get_exp(end)) / 64);
   return make_rational([&](mpq_ptr q) { mpfr_get_q(q, end); });
 }
 
@@ -137,7 +148,8 @@ Real Real::exactly(double x) {
 Real Real::infinity() { return RealAccess::small(1, 0); }
 
 Real Real::pi() {
-  return make_enclosure([](mpfi_ptr out) { mpfi_const_pi(out); });
+  return detail::remembered(make_enclosure([](mpfi_ptr out) { mpfi_const_pi(out); }),
+                            detail::formula_of_pi);
 }
 
 Real Real::hull(const Real& a, const Real& b) {

@@ -43,7 +43,8 @@ class Real {
   static Real ratio(std::int64_t numerator, std::int64_t denominator);
   /// The binary fraction, or infinity, that `x` is.
   static Real exactly(double x);
-  /// Reads "-3", "0.25", "1e-30", "9/5" or "inf" exactly; throws `InputError` on anything else.
+  /// Reads "-3", "0.25", "1e-30", "9/5" or "inf" exactly; throws `InputError` on anything else,
+  /// and on an exponent past 100000.
   static Real parse(std::string_view text);
   static Real infinity();
   static Real pi();
@@ -72,8 +73,13 @@ class Real {
   std::int64_t to_integer() const;
   /// "-9/5", "inf", or an enclosure as "[low, high]" rounded outward.
   std::string str() const;
+  /// The same, but as "1e-400" where that is far shorter. `parse` reads an exact number back.
+  std::string compact() const;
   /// The midpoint to `digits` significant digits.
   std::string decimal(int digits = 20) const;
+  /// For a reader, and always short: `compact()` if that is, or else `digits` significant digits,
+  /// or "[low, high]" if the enclosure does not settle them.
+  std::string brief(int digits = 20) const;
 
   Real& operator+=(const Real& other);
   Real& operator-=(const Real& other);

@@ -1,5 +1,6 @@
 // Roots, powers, exponentials and logarithms of Real.
-#include <lemmacheck/number/detail/reach.hpp>
+#include <lemmacheck/number/detail/divisors.hpp>
+#include <lemmacheck/number/detail/formula.hpp>
 #include <lemmacheck/number/detail/real_storage.hpp>
 
 namespace lemmacheck {
@@ -9,10 +10,18 @@ using detail::AsEnclosure;
 using detail::AsRational;
 using detail::make_enclosure;
 using detail::make_rational;
+using detail::nonzero_if;
+using detail::remembered;
 
 Real transcendental(const Real& x, int (*function)(mpfi_ptr, mpfi_srcptr)) {
+  detail::WorkLimit::enforce();
   detail::charge_enclosure(3000, 35);
   return make_enclosure([&](mpfi_ptr out) { function(out, AsEnclosure(x).get()); });
+}
+
+/// `value`, of a function that vanishes only where its argument `x` does.
+Real nonzero_like(Real value, const Real& x) {
+  return nonzero_if(std::move(value), [&] { return detail::certainly_nonzero(x); });
 }
 
 void refuse_root_of_tie(const Real& x) {
@@ -26,6 +35,7 @@ void refuse_root_of_tie(const Real& x) {
 std::optional<Real> exact_root(const Real& x, unsigned long degree) {
   if (!x.is_exact()) return std::nullopt;
   const AsRational q(x);
+  charge_work(150 + q.bits());
   bool exact = false;
   const Real root = make_rational([&](mpq_ptr out) {
     exact = mpz_root(mpq_denref(out), mpq_denref(q.get()), degree) != 0 &&
@@ -37,6 +47,7 @@ std::optional<Real> exact_root(const Real& x, unsigned long degree) {
 Real natural_power(const Real& base, const Real& exponent) {
   const AsRational n(exponent);
   mpz_srcptr power = mpq_numref(n.get());
+  if (exponent == 1) return base;
   if (base.is_exact() && mpz_cmp_si(power, detail::largest_exact_bits()) <= 0) {
     const AsRational q(base);
     const long bits = q.bits() * mpz_get_si(power);
@@ -54,12 +65,14 @@ Real natural_power(const Real& base, const Real& exponent) {
   const AsEnclosure x(increasing);
   const std::uint64_t steps = mpz_sizeinbase(power, 2);
   detail::charge_enclosure(200 + 100 * steps, 2 * steps);
-  return make_enclosure([&](mpfi_ptr out) {
+  detail::WorkLimit::enforce();
+  const Real value = make_enclosure([&](mpfi_ptr out) {
     detail::Enclosure ends;
     mpfr_pow_z(&ends.get()->left, x.low(), power, MPFR_RNDD);
     mpfr_pow_z(&ends.get()->right, x.high(), power, MPFR_RNDU);
     mpfi_interv_fr(out, &ends.get()->left, &ends.get()->right);
   });
+  return nonzero_like(value, base);
 }
 
 Real integer_power(const Real& base, const Real& exponent) {
@@ -68,36 +81,7 @@ Real integer_power(const Real& base, const Real& exponent) {
   return natural_power(base, exponent);
 }
 
-}  // namespace
-
-Real sqrt(const Real& x) {
-  refuse_root_of_tie(x);
-  if (x < 0) throw Undefined("square root of the negative number " + x.decimal(6));
-  if (x.is_infinite()) return x;
-  if (const auto root = exact_root(x, 2)) return *root;
-  detail::charge_enclosure(400, 3);
-  return make_enclosure([&](mpfi_ptr out) { mpfi_sqrt(out, AsEnclosure(x).get()); });
-}
-
-Real exp(const Real& x) {
-  if (x.is_infinite()) return max(x, 0);
-  return certainly_equal(x, 0) ? Real(1) : transcendental(x, mpfi_exp);
-}
-
-Real expm1(const Real& x) { return x.is_infinite() ? max(x, -1) : transcendental(x, mpfi_expm1); }
-
-Real log(const Real& x) {
-  if (x < 0) throw Undefined("logarithm of the negative number " + x.decimal(6));
-  if (x == 0) return -Real::infinity();
-  return x.is_infinite() ? x : transcendental(x, mpfi_log);
-}
-
-Real log1p(const Real& x) {
-  if (x.is_infinite() || !certainly_less(Real::ratio(-1, 2), x)) return log(1 + x);
-  return transcendental(x, mpfi_log1p);
-}
-
-Real pow(const Real& base, const Real& exponent) {
+Real power(const Real& base, const Real& exponent) {
   if (certainly_equal(exponent, 0) || certainly_equal(base, 1)) return 1;
   if (exponent.is_integer()) return integer_power(base, exponent);
   if (certainly_less(0, exponent)) refuse_root_of_tie(base);
@@ -111,6 +95,7 @@ Real pow(const Real& base, const Real& exponent) {
     if (exponent < 0) throw Undefined("division by zero");
     return exponent == 0 ? 1 : 0;
   }
+  if (certainly_less(exponent, 0)) detail::DivisorWatch::note(base);
   if (base.is_infinite() || exponent.is_infinite()) return exp(exponent * log(base));
   if (exponent.is_exact() && exponent.denominator() <= 64) {
     const auto degree = static_cast<unsigned long>(exponent.denominator().to_integer());
@@ -123,6 +108,44 @@ Real pow(const Real& base, const Real& exponent) {
     return Real::hull(0, pow(base.upper(), exponent));
   }
   return exp(exponent * log(base));
+}
+
+}  // namespace
+
+Real sqrt(const Real& x) {
+  refuse_root_of_tie(x);
+  if (x < 0) throw Undefined("square root of the negative number " + x.decimal(6));
+  if (x.is_infinite()) return x;
+  if (const auto root = exact_root(x, 2)) return *root;
+  detail::charge_enclosure(400, 3);
+  const Real value = make_enclosure([&](mpfi_ptr out) { mpfi_sqrt(out, AsEnclosure(x).get()); });
+  return remembered(nonzero_like(value, x), detail::formula_of_power, x, Real::ratio(1, 2));
+}
+
+Real exp(const Real& x) {
+  if (x.is_infinite()) return max(x, 0);
+  if (certainly_equal(x, 0)) return 1;
+  const Real value = nonzero_if(transcendental(x, mpfi_exp), [] { return true; });
+  return remembered(value, detail::formula_of_exp, x);
+}
+
+Real expm1(const Real& x) {
+  return x.is_infinite() ? max(x, -1) : nonzero_like(transcendental(x, mpfi_expm1), x);
+}
+
+Real log(const Real& x) {
+  if (x < 0) throw Undefined("logarithm of the negative number " + x.decimal(6));
+  if (x == 0) return -Real::infinity();
+  return x.is_infinite() ? x : remembered(transcendental(x, mpfi_log), detail::formula_of_log, x);
+}
+
+Real log1p(const Real& x) {
+  if (x.is_infinite() || !certainly_less(Real::ratio(-1, 2), x)) return log(1 + x);
+  return nonzero_like(transcendental(x, mpfi_log1p), x);
+}
+
+Real pow(const Real& base, const Real& exponent) {
+  return remembered(power(base, exponent), detail::formula_of_power, base, exponent);
 }
 
 }  // namespace lemmacheck

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <ostream>
 
+#include <lemmacheck/number/detail/digits.hpp>
 #include <lemmacheck/number/detail/real_storage.hpp>
 
 namespace lemmacheck {
@@ -12,9 +14,12 @@ namespace {
 
 using detail::AsEnclosure;
 using detail::AsRational;
+using detail::largest_exponent;
 using detail::make_rational;
 
-constexpr long largest_exponent = 100'000;
+/// A fraction is the plainer form, so a decimal must save this many characters.
+constexpr std::size_t least_saving = 20;
+constexpr std::size_t longest_brief = 40;
 
 bool all_digits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
@@ -40,7 +45,7 @@ std::optional<Real> unsigned_decimal(std::string_view text) {
     const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), exponent);
     if (read.ec != std::errc() || exponent > largest_exponent) {
       throw InputError(
-          fmt::format("the exponent of '{}' is past the limit of {}", text, largest_exponent));
+          fmt::format("the exponent of '{:.60}' is past the limit of {}", text, largest_exponent));
     }
     if (negative) exponent = -exponent;
     text = text.substr(0, mark);
@@ -51,6 +56,7 @@ std::optional<Real> unsigned_decimal(std::string_view text) {
     exponent -= static_cast<long>(digits.size() - point);
   }
   if (!all_digits(digits)) return std::nullopt;
+  charge_work(500 + 10 * (digits.size() + std::abs(exponent)));
   return make_rational([&](mpq_ptr q) {
     mpz_set_str(mpq_numref(q), digits.c_str(), 10);
     mpz_ui_pow_ui(mpq_denref(q), 10, std::abs(exponent));
@@ -80,6 +86,24 @@ std::string rounded(mpfr_srcptr x, int digits, mpfr_rnd_t direction) {
   return text;
 }
 
+std::string bounds(const Real& enclosure, int digits) {
+  const AsEnclosure x(enclosure);
+  return fmt::format("[{}, {}]", rounded(x.low(), digits, MPFR_RNDD),
+                     rounded(x.high(), digits, MPFR_RNDU));
+}
+
+/// As "-1.5e-400", unless `parse` would refuse the exponent.
+std::optional<std::string> scientific(const Real& x) {
+  const std::optional<detail::Decimal> decimal = detail::as_decimal(x);
+  if (!decimal) return std::nullopt;
+  std::string digits = abs(decimal->significand).str();
+  const long exponent = decimal->exponent + std::ssize(digits) - 1;
+  if (std::abs(exponent) > largest_exponent) return std::nullopt;
+  if (digits.size() > 1) digits.insert(digits.begin() + 1, '.');
+  return fmt::format("{}{}{}", x < 0 ? "-" : "", digits,
+                     exponent == 0 ? "" : fmt::format("e{}", exponent));
+}
+
 }  // namespace
 
 Real Real::parse(std::string_view text) {
@@ -87,22 +111,40 @@ Real Real::parse(std::string_view text) {
   const bool negative = take_minus(rest);
   const auto size = unsigned_number(rest);
   if (!size) {
-    throw InputError(
-        fmt::format("'{}' is not a number; write a decimal or a fraction, as 0.6 or 3/5", text));
+    throw InputError(fmt::format(
+        "'{:.60}' is not a number; write a decimal or a fraction, as 0.6 or 3/5", text));
   }
   return negative ? -*size : *size;
 }
 
 std::string Real::str() const {
   if (is_infinite()) return numerator_ > 0 ? "inf" : "-inf";
-  if (!is_exact()) {
-    const AsEnclosure x(*this);
-    return fmt::format("[{}, {}]", rounded(x.low(), 20, MPFR_RNDD),
-                       rounded(x.high(), 20, MPFR_RNDU));
-  }
+  if (!is_exact()) return bounds(*this, 20);
   const AsRational q(*this);
+  charge_work(100 + 6 * q.bits());
   std::string text(static_cast<std::size_t>(q.bits()) + 8, '\0');
   return mpq_get_str(text.data(), 10, q.get());
+}
+
+std::string Real::compact() const {
+  std::string fraction = str();
+  if (!is_exact() || fraction.size() <= least_saving) return fraction;
+  const std::optional<std::string> other = scientific(*this);
+  return other && other->size() + least_saving <= fraction.size() ? *other : fraction;
+}
+
+std::string Real::brief(int digits) const {
+  if (is_exact()) {
+    std::string text = compact();
+    return text.size() <= longest_brief ? text : decimal(digits);
+  }
+  const AsEnclosure x(*this);
+  detail::Enclosure scratch;
+  mpfr_ptr relative_width = &scratch.get()->left;
+  mpfi_diam_rel(relative_width, x.get());
+  const bool settled = mpfi_has_zero(x.get()) == 0 && mpfi_bounded_p(x.get()) != 0 &&
+                       mpfr_get_d(relative_width, MPFR_RNDU) < std::pow(10.0, -digits);
+  return settled ? decimal(digits) : bounds(*this, digits);
 }
 
 std::string Real::decimal(int digits) const {

@@ -163,10 +163,14 @@ T from_double(double x) {
 /// `x` for a message.
 template <Field T>
 std::string to_text(const T& x) {
-  std::ostringstream out;
-  out.precision(15);
-  out << x;
-  return out.str();
+  if constexpr (std::same_as<T, Real>) {
+    return x.brief();
+  } else {
+    std::ostringstream out;
+    out.precision(15);
+    out << x;
+    return out.str();
+  }
 }
 
 // Real has its own versions of the next four.

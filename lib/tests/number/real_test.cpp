@@ -6,6 +6,7 @@
 #include <random>
 #include <thread>
 
+#include <lemmacheck/number/detail/formula.hpp>
 #include <lemmacheck/number/scalar.hpp>
 
 namespace lemmacheck {
@@ -179,6 +180,45 @@ TEST(Real, InfinitiesFollowTheExtendedReals) {
   EXPECT_THROW(Real(1) / 0, Undefined);
   EXPECT_THROW(log(Real(-1)), Undefined);
   EXPECT_THROW(pow(Real(-8), Real::ratio(1, 3)), Undefined);
+}
+
+TEST(Real, AnUnderflowKeepsItsSign) {
+  const Real tiny = exp(Real::parse("-1e30"));
+  for (const Real& x : {tiny, tiny * tiny, tiny + tiny, tiny / 3, sqrt(tiny), pow(-tiny, 2),
+                        1 / exp(Real::parse("1e30"))}) {
+    EXPECT_TRUE(certainly_less(0, x) && certainly_less(-x, 0));
+  }
+  for (const Real& x : {tiny - tiny, tiny * Real::hull(0, 1), Real::hull(0, tiny), floor(tiny)})
+    EXPECT_FALSE(certainly_less(0, x));
+  EXPECT_FALSE(certainly_less(tiny, tiny));
+}
+
+TEST(Real, FormulasSettleTiesAndNothingElse) {
+  const detail::RememberFormulas formulas;
+  const auto log_base = [](const char* x, int base) {
+    return log(Real::parse(x)) / log(Real(base));
+  };
+  EXPECT_EQ(log_base("8", 2).str(), "3");
+  EXPECT_EQ(log_base("1e400", 10).str(), "400");
+  EXPECT_EQ(log_base("1/1018081", 1009).str(), "-2");
+  EXPECT_FALSE(log_base("24", 6).is_exact());
+  EXPECT_EQ(pow(Real(2), log_base("3", 2)).str(), "3");
+  EXPECT_EQ((pow(-sqrt(Real(2)), 3) / sqrt(Real(8))).str(), "-1");
+  EXPECT_EQ(sqrt(Real(2)) * sqrt(Real(3)), sqrt(Real(6)));
+  EXPECT_LT(Real::pi(), Real::pi() + Real::parse("1e-900"));
+  EXPECT_FALSE(certainly_less_equal(Real::pi() + Real::parse("1e-900"), Real::pi()));
+  EXPECT_FALSE(certainly_equal(Real::hull(1, 2) - Real::hull(1, 2), 0));
+}
+
+TEST(Real, TextIsShortAndSaysNoMoreThanIsKnown) {
+  for (const char* text : {"1e435", "-1.5e-870", "1e100000", "1e-100000", "3/1000", "1000000"})
+    EXPECT_EQ(Real::parse(text).compact(), text);
+  const Real past_the_limit = Real::parse("10e100000");
+  EXPECT_EQ(Real::parse(past_the_limit.compact()), past_the_limit);
+  EXPECT_THROW(Real::parse("1e100001"), InputError);
+  EXPECT_EQ((Real::parse("1e400") / 3).brief(3), "3.33e+399");
+  EXPECT_EQ(Real::hull(2, 4).brief(), "[2, 4]");
+  EXPECT_EQ(Real::pi().brief(4), "3.142");
 }
 
 TEST(Real, TextIsReadExactly) {

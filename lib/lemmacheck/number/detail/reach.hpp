@@ -4,12 +4,17 @@
 
 #include <cstdint>
 
-#include <lemmacheck/number/errors.hpp>
+#include <lemmacheck/number/real.hpp>
 
 namespace lemmacheck::detail {
 
 /// A root of something that ties with zero, as the sides of `>=` may.
 struct RootOfTie : Undecided {
+  using Undecided::Undecided;
+};
+
+/// Enclosures have widened, as over a long recurrence, until they cannot be ordered.
+struct TooWide : Undecided {
   using Undecided::Undecided;
 };
 
@@ -35,5 +40,22 @@ class WorkLimit {
  private:
   std::uint64_t previous_;
 };
+
+/// While it lives, this thread's rationals stay exact up to millions of bits, as inputs must.
+class KeepExact {
+ public:
+  explicit KeepExact(bool on = true);
+  ~KeepExact();
+  KeepExact(const KeepExact&) = delete;
+  KeepExact& operator=(const KeepExact&) = delete;
+
+  static bool active();
+
+ private:
+  bool previous_;
+};
+
+/// Whether `x` is known not to be zero, yet too small for an enclosure to leave zero out.
+bool has_underflowed(const Real& x);
 
 }  // namespace lemmacheck::detail

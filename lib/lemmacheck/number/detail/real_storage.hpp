@@ -6,7 +6,7 @@
 #include <optional>
 #include <variant>
 
-#include <lemmacheck/number/real.hpp>
+#include <lemmacheck/number/detail/reach.hpp>
 
 namespace lemmacheck::detail {
 
@@ -28,10 +28,15 @@ class Enclosure {
   mpfi_t value_;
 };
 
+struct Formula;
+
 struct RealStorage {
   template <class Kind>
   explicit RealStorage(std::in_place_type_t<Kind> kind) : value(kind) {}
   std::variant<BigRational, Enclosure> value;
+  /// Of an enclosure with an end at zero: the value is not that end, as exp(-1e30) is not.
+  bool nonzero = false;
+  std::shared_ptr<const Formula> formula;
 };
 
 struct RealAccess {
@@ -42,6 +47,11 @@ struct RealAccess {
   template <class Kind>
   static const Kind* stored(const Real& x) {
     return x.storage_ ? std::get_if<Kind>(&x.storage_->value) : nullptr;
+  }
+
+  static const RealStorage* storage(const Real& x) { return x.storage_.get(); }
+  static const Formula* formula(const Real& x) {
+    return x.storage_ ? x.storage_->formula.get() : nullptr;
   }
 
   static Real small(std::int64_t numerator, std::int64_t denominator) {
@@ -88,7 +98,9 @@ class AsEnclosure {
 };
 
 /// The size in bits past which arithmetic on rationals gives enclosures.
-inline long largest_exact_bits() { return 24 * Precision::bits(); }
+inline long largest_exact_bits() {
+  return std::max(24 * Precision::bits(), KeepExact::active() ? 1L << 21 : 0);
+}
 
 /// Charges `base + per_square * limbs²` for an operation at the working precision.
 inline void charge_enclosure(std::uint64_t base, std::uint64_t per_square) {
@@ -111,6 +123,25 @@ Real make_enclosure(std::invocable<mpfi_ptr> auto fill) {
   auto storage = std::make_shared<RealStorage>(std::in_place_type<Enclosure>);
   fill(std::get<Enclosure>(storage->value).get());
   return finish_enclosure(std::move(storage));
+}
+
+/// A copy of the enclosure `x`, to which `add` adds what else is known of the value.
+Real annotated(const Real& x, std::invocable<RealStorage&> auto add) {
+  charge_work(200);
+  auto storage = std::make_shared<RealStorage>(std::in_place_type<Enclosure>);
+  mpfi_set(std::get<Enclosure>(storage->value).get(), AsEnclosure(x).get());
+  storage->nonzero = RealAccess::storage(x)->nonzero;
+  add(*storage);
+  return RealAccess::from(std::move(storage));
+}
+
+bool ends_at_zero(const Real& x);
+bool certainly_nonzero(const Real& x);
+
+/// `x`, marked as not zero if it has an end there and `is_nonzero()` says so.
+Real nonzero_if(Real x, std::predicate auto is_nonzero) {
+  if (!ends_at_zero(x) || !is_nonzero()) return x;
+  return annotated(x, [](RealStorage& storage) { storage.nonzero = true; });
 }
 
 }  // namespace lemmacheck::detail
