@@ -121,7 +121,7 @@ Fields text_view(const Scene& scene, const Text& text, std::size_t number) {
   for (const Part& part : text.parts) {
     parts.push_back(part_view(scene, part, fmt::format("{}:{}", key, parts.size() + 1)));
   }
-  const Tally tally(text);
+  const StandingCounts tally(text);
   const int failed = tally.of(Standing::erratum) + tally.of(Standing::unexpected);
   const int held = tally.of(Standing::proved) + tally.of(Standing::survived);
   Fields view{{"text", scene.markup.prose(title_of(text))},

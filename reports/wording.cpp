@@ -43,14 +43,14 @@ std::string listed(const std::vector<std::string>& clauses) {
   return fmt::format("{}", fmt::join(clauses, "; "));
 }
 
-std::string how_held(const Tally& tally) {
+std::string how_held(const StandingCounts& tally) {
   if (tally.of(Standing::proved) == 0) return " (survived the search, not proved)";
   if (tally.of(Standing::survived) == 0) return " (proved)";
   return fmt::format(" ({} proved, {} survived the search)", tally.of(Standing::proved),
                      tally.of(Standing::survived));
 }
 
-std::string how_false(const Tally& tally) {
+std::string how_false(const StandingCounts& tally) {
   const int unexpected = tally.of(Standing::unexpected);
   if (unexpected == 0) return " as printed";
   return tally.of(Standing::erratum) == 0 ? ""
@@ -194,7 +194,7 @@ std::string worst_sentence(const Measurement& worst) {
       worst.bound > 0 ? fmt::format(", a ratio of {:.3f}", worst.regret / worst.bound) : "");
 }
 
-Tally::Tally(const Text& text) {
+StandingCounts::StandingCounts(const Text& text) {
   for (const Part& part : text.parts) {
     const bool apart = part.is_repairs() && text.parts.size() > 1;
     for (const Step& step : part.steps) {
@@ -210,12 +210,12 @@ Tally::Tally(const Text& text) {
   }
 }
 
-int Tally::of(Standing standing) const {
+int StandingCounts::of(Standing standing) const {
   return counts.contains(standing) ? counts.at(standing) : 0;
 }
 
 std::string headline(const Text& text, bool has_gaps) {
-  const Tally tally(text);
+  const StandingCounts tally(text);
   const int failed = tally.of(Standing::erratum) + tally.of(Standing::unexpected);
   const std::string doubt = fmt::format("{} {} attention.", counted(tally.in_doubt, "claim"),
                                         tally.in_doubt == 1 ? "needs" : "need");
@@ -234,7 +234,7 @@ std::string headline(const Text& text, bool has_gaps) {
 }
 
 std::string tally_sentence(const Text& text) {
-  const Tally tally(text);
+  const StandingCounts tally(text);
   const int held = tally.of(Standing::proved) + tally.of(Standing::survived);
   std::vector<std::string> clauses{fmt::format(
       "{} of {} {}{}", held, counted(tally.steps, text.title.empty() ? "claim" : "step"),

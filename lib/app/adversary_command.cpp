@@ -36,17 +36,10 @@ struct Request {
 };
 
 Verdict verdict_of(const Adversary& adversary) {
-  switch (adversary.outcome) {
-    case Outcome::refutes:
-      return Verdict::refuted;
-    case Outcome::contradicts:
-      return Verdict::contradicted;
-    case Outcome::unsettled:
-      return Verdict::undecided;
-    default:
-      return adversary.measurement.bound < adversary.measurement.trivial ? Verdict::survived
-                                                                         : Verdict::vacuous;
-  }
+  if (adversary.ruling) return *adversary.ruling;
+  if (adversary.outcome == Outcome::unsettled) return Verdict::undecided;
+  return adversary.measurement.bound < adversary.measurement.trivial ? Verdict::survived
+                                                                     : Verdict::vacuous;
 }
 
 bool breaks_bound(const Adversary& adversary) {

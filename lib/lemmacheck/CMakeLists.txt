@@ -8,7 +8,7 @@ lemmacheck_add_layer(learn learn BATCHED PUBLIC lemmacheck::decompose)
 lemmacheck_add_layer(game game BATCHED PUBLIC lemmacheck::learn TBB::tbb)
 lemmacheck_add_layer(table table BATCHED PUBLIC lemmacheck::number PRIVATE lemmacheck::csv)
 lemmacheck_add_layer(claim claim PUBLIC lemmacheck::convex)
-lemmacheck_add_layer(certify certify PUBLIC lemmacheck::claim)
+lemmacheck_add_layer(certify certify PUBLIC lemmacheck::claim PRIVATE lemmacheck::game)
 lemmacheck_add_layer(search search PUBLIC lemmacheck::certify PRIVATE rapidcheck lemmacheck::nlopt)
 lemmacheck_add_layer(text text PUBLIC lemmacheck::certify PRIVATE taocpp::pegtl)
 lemmacheck_add_layer(bound bound BATCHED PUBLIC lemmacheck::game lemmacheck::table lemmacheck::certify

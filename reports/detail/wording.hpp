@@ -42,8 +42,8 @@ std::string growth_sentence(const Evidence& evidence);
 std::string worst_sentence(const Measurement& worst);
 
 /// Of a text's steps, without its repairs.
-struct Tally {
-  explicit Tally(const Text& text);
+struct StandingCounts {
+  explicit StandingCounts(const Text& text);
   int of(Standing standing) const;
 
   std::map<Standing, int> counts;

@@ -3,8 +3,7 @@
 #include <lemmacheck/bound/adversary.hpp>
 #include <lemmacheck/bound/detail/evaluation.hpp>
 #include <lemmacheck/bound/detail/knob_search.hpp>
-#include <lemmacheck/certify/judge.hpp>
-#include <lemmacheck/certify/weigh_evidence.hpp>
+#include <lemmacheck/certify/detail/ruling.hpp>
 
 namespace lemmacheck {
 namespace {
@@ -76,7 +75,8 @@ void certify(const Bound& bound, Adversary& adversary) {
                       Game<Real> game = instance.game<Real>();
                       detail::claim_over_tree(bound, game, sites, given);
                     }};
-  const detail::Judgement judgement = detail::judge(claim, Inputs());
+  detail::Dossier dossier(claim);
+  const detail::Judgement judgement = dossier.examiner().submit(Inputs());
   if (judgement.outcome > detail::Outcome::violated || !judgement.comparison) return;
   const Real& regret = judgement.comparison->left;
   const Real& limit = judgement.comparison->right;
@@ -84,7 +84,9 @@ void certify(const Bound& bound, Adversary& adversary) {
   m.regret = m.low = m.high = regret.to_double();
   m.bound = limit.to_double();
   adversary.certified = true;
-  const bool violated = judgement.outcome == detail::Outcome::violated;
+  const Verdict verdict = detail::rule(dossier).verdict();
+  const bool violated = verdict == Verdict::refuted;
+  adversary.ruling = violated ? std::optional(verdict) : std::nullopt;
   adversary.outcome = violated ? Outcome::refutes : Outcome::within_bound;
   adversary.reason = violated ? fmt::format("the regret is {} and the bound is {}",
                                             regret.decimal(15), limit.decimal(15))
@@ -95,10 +97,17 @@ std::optional<Adversary> confirm(const Bound& bound, const Pick& pick, const Sam
   const std::optional<Measurement> measurement = measure(bound, pick, sampling);
   if (!measurement) return std::nullopt;
   Adversary adversary{pick, *measurement};
-  const detail::Finding finding = detail::weigh({{*measurement}, most_error});
-  if (finding.kind == detail::Finding::Kind::contradicted) adversary.outcome = Outcome::contradicts;
-  if (finding.kind == detail::Finding::Kind::doubted) adversary.outcome = Outcome::unsettled;
-  if (adversary.outcome == Outcome::unsettled) adversary.reason = finding.reason;
+  const Claim simulated{.id = bound.id};
+  detail::Dossier dossier(simulated);
+  dossier.add_measurements({{*measurement}, most_error});
+  const detail::Ruling ruling = detail::rule(dossier);
+  if (ruling.verdict() == Verdict::contradicted) {
+    adversary.outcome = Outcome::contradicts;
+    adversary.ruling = ruling.verdict();
+  } else if (ruling.verdict() == Verdict::undecided) {
+    adversary.outcome = Outcome::unsettled;
+    adversary.reason = ruling.reason();
+  }
   if (adversary.outcome == Outcome::within_bound && measurement->regret > measurement->bound) {
     adversary.outcome = Outcome::unsettled;
     adversary.reason =

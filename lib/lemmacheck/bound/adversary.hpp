@@ -3,6 +3,7 @@
 // The search for the instance with the largest ratio of regret to bound.
 
 #include <lemmacheck/bound/measure.hpp>
+#include <lemmacheck/certify/verdict.hpp>
 
 namespace lemmacheck {
 
@@ -32,6 +33,9 @@ struct Adversary {
   Index tried = 0;
   Index excluded = 0;  ///< Of those, failed a hypothesis.
   Index failed = 0;    ///< Of those, could not be played in `double`.
+
+  /// The ruling behind `refutes` or `contradicts`. No other outcome rests on one.
+  std::optional<Verdict> ruling{};
 };
 
 /// One adversary for each search in which some instance met the hypotheses. A seed gives the same

@@ -7,6 +7,9 @@
 
 namespace lemmacheck::detail {
 
+/// A second of nominal work (see `work_done`).
+inline constexpr std::uint64_t second = 1'000'000'000;
+
 /// The time at which to stop early, if the user set one.
 class Deadline {
  public:
@@ -25,7 +28,7 @@ class Deadline {
 };
 
 /// What the cases of one check add up to.
-struct Tally {
+struct CaseTally {
   std::int64_t cases = 0;
   std::int64_t accepted = 0;
   std::int64_t certified = 0;
@@ -39,10 +42,21 @@ struct Tally {
   std::optional<Judgement> violation;
   std::optional<Judgement> error;
   std::optional<Judgement> suspicion;
+  std::optional<Judgement> strict_tie;
+
+  std::optional<Judgement> worst;  ///< The violation by the most.
   std::optional<Judgement> tightest;
+  std::optional<Judgement> tightest_nontrivial;
 
   /// Counts a judgement. The caller counts `cases` and `accepted`.
   void add(const Judgement& judgement);
+  void add(const CaseTally& other);
 };
+
+/// Whether both sides of the case's comparison, or all entries of one input, are all but zero.
+bool is_trivial(const Judgement& judgement);
+
+/// Whether `a` fails by more than `factor` times as much as `b` does.
+bool fails_by_more(const Judgement& a, const Real& factor, const Judgement& b);
 
 }  // namespace lemmacheck::detail

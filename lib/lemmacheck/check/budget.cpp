@@ -2,10 +2,19 @@
 
 #include <fmt/format.h>
 
-namespace lemmacheck::detail {
+#include <array>
 
-SearchBudget search_budget(const Claim& claim, const CheckOptions& options) {
-  constexpr std::uint64_t any_work = std::uint64_t{1} << 58;
+namespace lemmacheck::detail {
+namespace {
+
+constexpr std::int64_t few_cases = 1'000;
+constexpr std::int64_t most_exhausted = 2'000'000;
+constexpr std::uint64_t millisecond = second / 1000;
+
+/// A proof has many steps, and is checked again after each edit.
+bool is_step(const Claim& claim) { return !claim.step.empty(); }
+
+SearchBudget whole_search(const Claim& claim, const CheckOptions& options) {
   const std::int64_t certified =
       claim.about.certified > 0 ? claim.about.certified : usual_certified;
   if (options.cases) {
@@ -15,28 +24,73 @@ SearchBudget search_budget(const Claim& claim, const CheckOptions& options) {
             .certified = std::clamp<std::int64_t>(n / 10, 1,
                                                   std::max(certified, n / 10'000 * certified / 10)),
             .refined = n / 50,
-            .double_work = any_work,
+            .double_work = std::uint64_t{1} << 58,
             .certify_work = 10 * second + n * 10'000,
             .refine_work = second / 5 + n * 5'000};
   }
-  // A claim file counts its work in `double` too, so it can safely be given far more cases.
+  // A claim file counts all its work in `double` too, so it can safely be given far more cases.
   if (claim.is_claim_file() && claim.about.cases == 0) {
+    const std::uint64_t unit = (is_step(claim) ? 400 : 1000) * millisecond;
     return {.generated = 100'000,
             .optimised = 500'000,
             .certified = certified,
             .refined = 30'000,
-            .double_work = 3 * second,
-            .certify_work = 3 * second,
-            .refine_work = 2 * second};
+            .double_work = 3 * unit,
+            .certify_work = 2 * unit,
+            .refine_work = 2 * unit};
   }
   const std::int64_t cases = claim.about.cases > 0 ? claim.about.cases : usual_cases;
   return {.generated = cases,
           .optimised = cases / 2,
           .certified = certified,
           .refined = 3 * certified,
-          .double_work = any_work,
-          .certify_work = 10 * second,
+          .double_work = 8 * second,
+          .certify_work = 8 * second,
           .refine_work = second / 10};
+}
+
+/// A glance, then the random cases with half of the optimising, then the other half.
+std::array<SearchBudget, 3> in_three_rounds(const SearchBudget& whole) {
+  const SearchBudget glance{.generated = std::min<std::int64_t>(whole.generated / 8, 1500),
+                            .optimised = std::min<std::int64_t>(whole.optimised / 8, 1500),
+                            .certified = std::min<std::int64_t>(whole.certified, 20),
+                            .refined = 0,
+                            .double_work = 12 * millisecond,
+                            .certify_work = 12 * millisecond,
+                            .refine_work = 0,
+                            .share_of_time = 0.1};
+  SearchBudget first = whole;
+  first.generated -= glance.generated;
+  first.optimised = (whole.optimised - glance.optimised) / 2;
+  first.refined /= 2;
+  first.double_work = whole.double_work / 8 * 5;
+  first.certify_work = whole.certify_work / 4 * 3;
+  first.refine_work /= 2;
+  first.share_of_time = 0.65;
+  SearchBudget last = first;
+  last.generated = 0;
+  last.double_work = whole.double_work - first.double_work;
+  last.certify_work = whole.certify_work - first.certify_work;
+  last.work_for_one_case = 4 * second;
+  last.share_of_time = 0.9;
+  return {glance, first, last};
+}
+
+}  // namespace
+
+std::vector<Round> plan_rounds(const Claim& claim, const CheckOptions& options) {
+  const auto [glance, first, last] = in_three_rounds(whole_search(claim, options));
+  std::uint64_t proof = is_step(claim) ? second * 3 / 4 : 4 * second;
+  if (options.seconds) {
+    proof = static_cast<std::uint64_t>(
+        std::min(static_cast<double>(proof), *options.seconds / 4 * second));
+  }
+  const std::uint64_t exhaustion = (claim.is_claim_file() && !is_step(claim) ? 10 : 2) * second;
+  return {{few_cases, 20 * millisecond, 0, glance},
+          {0, 0, std::min(proof, 40 * millisecond)},
+          {few_cases, 500 * millisecond, 0, first},
+          {0, 0, proof / 8, last},
+          {most_exhausted, exhaustion, proof}};
 }
 
 std::string budget_name(const CheckOptions& options) {

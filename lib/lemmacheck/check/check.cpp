@@ -1,7 +1,5 @@
 #include <lemmacheck/check/check.hpp>
 
-#include <lemmacheck/certify/exhaust.hpp>
-#include <lemmacheck/certify/weigh_evidence.hpp>
 #include <lemmacheck/check/detail/budget.hpp>
 #include <lemmacheck/check/detail/conclude.hpp>
 #include <lemmacheck/check/detail/slack_curve.hpp>
@@ -12,48 +10,79 @@ namespace {
 using namespace detail;
 
 constexpr std::string_view repair_suffix = ".repaired";
-constexpr std::int64_t few_cases = 1'000;
-constexpr std::int64_t most_exhausted = 2'000'000;
+constexpr std::uint64_t first_report = second / 50;
+constexpr std::uint64_t between_reports = second / 4;
 
 bool is_excluded(const Judgement& judgement) {
   return judgement.outcome == Outcome::excluded || judgement.outcome == Outcome::outside;
 }
 
-Tally tally_of(const Judgement& judgement) {
-  Tally tally;
-  tally.cases = 1;
-  tally.add(judgement);
-  return tally;
-}
-
+/// Decides what evidence to gather, and in which order. The verdict is `rule`'s.
 class Checker {
  public:
   Checker(const Claim& claim, const CheckOptions& options)
       : claim_(claim),
         options_(options),
         deadline_(options.seconds),
-        result_(blank_result(claim, options)) {}
+        dossier_(claim,
+                 options.progress ? [this] { report_now_and_then(); } : std::function<void()>()) {}
 
   Result run() {
     if (options_.at) return check_at(*options_.at);
-    result_.verdict = Verdict::survived;
     try {
       if (claim_.in_real) check_body();
-      if (claim_.measure && (result_.verdict != Verdict::refuted || claim_.kind == Kind::erratum))
-        measure();
+      if (claim_.measure && (verdict() != Verdict::refuted || claim_.kind == Kind::erratum)) {
+        report();
+        dossier_.add_measurements(
+            claim_.measure({.seed = options_.seed, .thorough = options_.thorough}));
+      }
     } catch (const std::exception& error) {
       if (claim_.is_claim_file() && dynamic_cast<const InputError*>(&error) != nullptr) throw;
-      result_.verdict = Verdict::error;
-      result_.message = error.what();
+      dossier_.note_failure(error.what());
     }
-    return result_;
+    Result result = result_from(dossier_);
+    if (result.message.empty() || (excuse_ && result.verdict == Verdict::vacuous))
+      result.message = excuse_.value_or("");
+    const std::optional<Case>& focus = result.witness ? result.witness : result.tightest;
+    if (focus && !deadline_.passed())
+      result.slack_curve = trace_slack(claim_, focus->inputs, work_done() - start_);
+    return result;
   }
 
  private:
+  Verdict verdict() const { return rule(dossier_).verdict(); }
+
+  Result result_from(const Dossier& dossier) const {
+    Result result = blank_result(claim_, options_);
+    result.notes = notes_;
+    conclude(result, dossier);
+    return result;
+  }
+
+  void report_now_and_then() {
+    if (work_done() >= next_report_) report();
+  }
+
+  void report() {
+    if (!options_.progress) return;
+    const std::uint64_t work = work_done();
+    const Precision precision(Precision::default_digits);
+    Result result = result_from(dossier_);
+    if (result.verdict == Verdict::survived || result.verdict == Verdict::vacuous ||
+        (result.verdict == Verdict::undecided && !result.witness)) {
+      result.verdict = Verdict::undecided;
+      result.message = "the check is not finished";
+    }
+    options_.progress(result);
+    // Watching a check must not change it.
+    charge_work(work - work_done());
+    next_report_ = work + between_reports;
+  }
+
   Result check_at(const Inputs& inputs) {
     if (!claim_.in_real)
       throw InputError(claim_.id + " has no inputs to set: it is only simulated");
-    const Judgement judgement = judge(claim_, inputs);
+    const Judgement judgement = dossier_.examiner().submit(inputs);
     if (judgement.outcome == Outcome::outside) throw InputError(judgement.message);
     for (const Input& input : inputs) {
       const bool used =
@@ -62,10 +91,10 @@ class Checker {
         throw InputError(fmt::format("{} has no input named {}", claim_.id, input.name));
       }
     }
-    conclude(result_, tally_of(judgement), true);
-    if (is_excluded(judgement)) result_.message = why_excluded(judgement);
-    result_.notes.emplace_back("Only the given case was checked.");
-    return result_;
+    Result result = result_from(dossier_);
+    if (is_excluded(judgement)) result.message = why_excluded(judgement);
+    result.notes.emplace_back("Only the given case was checked.");
+    return result;
   }
 
   void check_body() {
@@ -74,17 +103,14 @@ class Checker {
     } else if (check_as_repair()) {
       search_and_prove();
     }
-    const std::optional<Case>& focus = result_.witness ? result_.witness : result_.tightest;
-    if (focus && !deadline_.passed()) result_.slack_curve = trace_slack(claim_, focus->inputs);
   }
 
   void check_stored_witness() {
-    const Judgement judgement = judge(claim_, parse_inputs(claim_.about.witness));
-    conclude(result_, tally_of(judgement), true);
+    const Judgement judgement = dossier_.examiner().submit(parse_inputs(claim_.about.witness));
     if (is_excluded(judgement)) {
-      result_.message = "the stored witness is excluded: " + why_excluded(judgement);
-    } else if (result_.verdict == Verdict::survived) {
-      result_.message = "the stored witness does not break the claim";
+      excuse_ = "the stored witness is excluded: " + why_excluded(judgement);
+    } else if (judgement.outcome <= Outcome::tie) {
+      excuse_ = "the stored witness does not break the claim";
     }
   }
 
@@ -95,133 +121,82 @@ class Checker {
     if (erratum == nullptr || erratum->about.witness.empty()) return true;
     Judgement judgement;
     try {
-      judgement = judge(claim_, parse_inputs(erratum->about.witness));
+      judgement = dossier_.examiner().submit(parse_inputs(erratum->about.witness));
     } catch (const MissingInput& error) {
       throw InputError(
           fmt::format("a repair must take the inputs of {}: {}", erratum->id, error.what()));
     }
     if (is_excluded(judgement)) {
-      result_.notes.push_back(
+      notes_.push_back(
           fmt::format("It excludes the witness of {}: {}.", erratum->id, why_excluded(judgement)));
     } else if (judgement.outcome <= Outcome::tie) {
-      result_.notes.push_back(fmt::format("It holds at the witness of {}.", erratum->id));
+      notes_.push_back(fmt::format("It holds at the witness of {}.", erratum->id));
     } else {
-      conclude(result_, tally_of(judgement), true);
       return false;
     }
     return true;
   }
 
   void search_and_prove() {
-    // A small finite domain is simply gone through. A large one is searched first, which is the
-    // quicker way to a witness.
-    const Exhaustion quick =
-        options_.prove ? exhaust(claim_, few_cases, second / 2, deadline_) : Exhaustion();
-    if (settled_by(quick)) return;
-    searched_ = true;
-    if (options_.search) {
-      conclude(result_, search(claim_, options_.seed, search_budget(claim_, options_), deadline_),
-               false);
-      note_shortfall();
-    } else {
-      result_.verdict = Verdict::undecided;
-      result_.message = "no proof was found, and the search is switched off";
+    Search search(dossier_.examiner(), claim_.landmarks, options_.seed, deadline_);
+    if (!options_.search)
+      dossier_.note_shortfall("no proof was found, and the search is switched off");
+    for (const Round& round : plan_rounds(claim_, options_)) {
+      if (options_.prove) try_to_prove(round);
+      if (dossier_.exhaustion().complete() || dossier_.proof()) return;
+      // Beside a witness that was enumerated, a first glance may find a worse one.
+      const bool wanted = verdict() != Verdict::refuted || !dossier_.examiner().sampled();
+      if (options_.search && round.search && wanted) search.go_on(*round.search);
+      if (verdict() == Verdict::refuted) return;
+      if (dossier_.examiner().refusal()) std::rethrow_exception(dossier_.examiner().refusal());
     }
-    if (!options_.prove || result_.verdict == Verdict::refuted || result_.verdict == Verdict::error)
-      return;
-    if (quick.end != Exhaustion::End::not_finite &&
-        settled_by(exhaust(claim_, most_exhausted, (claim_.is_claim_file() ? 6 : 2) * second,
-                           deadline_))) {
-      return;
+    if (!options_.search || verdict() != Verdict::survived) return;
+    note_shortfall();
+    if (const std::optional<std::string> pole = search.find_pole()) {
+      notes_.push_back(fmt::format(
+          "A divisor seems to vanish near {}, where the claim would be undefined.", *pole));
     }
-    if (claim_.prove && result_.verdict != Verdict::vacuous && !deadline_.passed()) prove();
   }
 
-  bool settled_by(const Exhaustion& exhaustion) {
-    using End = Exhaustion::End;
-    // Even an unfinished pass may have met a point where the claim is undefined, or ties strictly.
-    const std::optional<Judgement>& suspicion = exhaustion.tally.suspicion;
-    const bool has_finding =
-        searched_ &&
-        (exhaustion.tally.error || (suspicion && suspicion->outcome == Outcome::strict_tie));
-    if (exhaustion.end != End::complete && exhaustion.end != End::violated && !has_finding)
-      return false;
-    result_.witness.reset();
-    result_.message.clear();
-    result_.notes.resize(result_.notes.size() - shortfall_notes_);
-    Tally tally = exhaustion.tally;
-    tally.cases += result_.cases;
-    tally.accepted += result_.accepted;
-    conclude(result_, tally, true);
-    if (exhaustion.proves()) {
-      result_.verdict = Verdict::proved;
-      result_.proof = fmt::format("exhaustion of all {} cases", exhaustion.tally.certified);
-      if (result_.domain.empty()) result_.domain = exhaustion.domain;
-      if (result_.domain.empty()) result_.domain = {"no variables"};
-    } else if (result_.verdict == Verdict::survived) {
-      result_.notes.emplace_back("Every case was checked, but a tie is not a proof.");
+  void try_to_prove(const Round& round) {
+    if (round.exhaust_work > 0 && !dossier_.examiner().tally().error)
+      dossier_.exhaust(round.exhausted_cases, round.exhaust_work, deadline_);
+    const Verdict so_far = verdict();
+    if (round.proof_work == 0 || deadline_.passed() || so_far == Verdict::proved ||
+        so_far == Verdict::refuted || so_far == Verdict::error) {
+      return;
     }
-    return true;
-  }
-
-  void prove() {
-    const double seconds = options_.seconds ? std::min(4.0, *options_.seconds / 4) : 4.0;
-    const auto proof = claim_.prove(static_cast<std::uint64_t>(seconds * second));
-    if (!proof) return;
-    result_.verdict = Verdict::proved;
-    result_.proof = proof->method;
-    result_.witness.reset();
-    result_.message.clear();
+    if (round.proof_work > between_reports) report();
+    dossier_.seek_proof(round.proof_work);
   }
 
   void note_shortfall() {
-    if (result_.verdict != Verdict::survived) return;
-    const bool few = result_.cases < usual_cases || result_.certified < usual_certified;
-    if (!few) return;
+    const Ruling ruling = rule(dossier_);
+    const std::int64_t certified = ruling.tally().certified;
+    const std::int64_t cases = std::max(ruling.tally().cases, certified);
+    if (cases >= usual_cases && certified >= usual_certified) return;
     const bool hurried = deadline_.passed(0.5);
-    ++shortfall_notes_;
-    result_.notes.push_back(
+    notes_.push_back(
         fmt::format("It ran {} searched and {} certified cases, where {} and {} are usual: {}.",
-                    result_.cases, result_.certified, usual_cases, usual_certified,
+                    cases, certified, usual_cases, usual_certified,
                     hurried          ? "the time given by --seconds ran out"
                     : options_.cases ? "--cases set the budget"
                                      : "its cases are costly, or few of them are distinct"));
-    if (hurried && (result_.cases < usual_cases / 10 || result_.certified < usual_certified / 10)) {
-      result_.verdict = Verdict::undecided;
-      result_.message =
+    if (hurried && (cases < usual_cases / 10 || certified < usual_certified / 10)) {
+      dossier_.note_shortfall(
           fmt::format("the {} seconds given by --seconds ran out before enough cases were tried",
-                      *options_.seconds);
-    }
-  }
-
-  void measure() {
-    result_.evidence = claim_.measure({.seed = options_.seed, .thorough = options_.thorough});
-    if (!claim_.in_real) {
-      for (const Measurement& m : result_.evidence->measurements) result_.cases += m.runs;
-      result_.accepted = result_.cases;
-    }
-    const Finding finding = weigh(*result_.evidence);
-    const bool standing =
-        result_.verdict == Verdict::survived || result_.verdict == Verdict::proved;
-    if (finding.kind == Finding::Kind::supported) {
-      // Short games are not the whole domain of a bound.
-      if (standing) result_.verdict = Verdict::survived;
-    } else if (finding.kind == Finding::Kind::contradicted ? result_.verdict != Verdict::refuted
-                                                           : standing) {
-      result_.verdict = finding.kind == Finding::Kind::contradicted ? Verdict::contradicted
-                        : finding.kind == Finding::Kind::doubted    ? Verdict::undecided
-                                                                    : Verdict::vacuous;
-      result_.message = finding.reason;
-      result_.witness.reset();
+                      *options_.seconds));
     }
   }
 
   const Claim& claim_;
   const CheckOptions& options_;
   Deadline deadline_;
-  Result result_;
-  std::size_t shortfall_notes_ = 0;
-  bool searched_ = false;
+  Dossier dossier_;
+  std::vector<std::string> notes_;
+  std::optional<std::string> excuse_;  ///< Why a stored witness does not refute.
+  std::uint64_t start_ = work_done();
+  std::uint64_t next_report_ = start_ + first_report;
 };
 
 }  // namespace

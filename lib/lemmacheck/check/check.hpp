@@ -15,6 +15,8 @@ struct CheckOptions {
   bool stored_witness = true;           ///< If false, the search must refute an erratum itself.
   bool search = true;
   bool prove = true;
+  /// Handed the result so far, a few times a second. That is never `survived`.
+  std::function<void(const Result&)> progress{};
 };
 
 /// The result before anything has run: an `error` that says what the claim and the options are.

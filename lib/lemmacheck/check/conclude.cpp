@@ -5,8 +5,8 @@
 namespace lemmacheck::detail {
 namespace {
 
-constexpr std::size_t longest_fraction = 40;
-constexpr std::int64_t fewest_accepted = 20;
+/// A violation is shown beside the witness if it is more than this many times as large.
+constexpr int far_worse = 2;
 
 /// Enough digits to show where the two sides part.
 int digits_to_tell_apart(const Comparison<Real>& c, int available) {
@@ -15,9 +15,10 @@ int digits_to_tell_apart(const Comparison<Real>& c, int available) {
   return std::clamp(needed, 12, std::min(available, 100));
 }
 
-std::string show(const Real& x, int digits) {
-  if (!x.is_exact() && x.width().is_infinite()) return x.str();
-  return x.is_exact() && x.str().size() <= longest_fraction ? x.str() : x.decimal(digits);
+std::string show_slack(const Real& margin, Outcome outcome) {
+  if (margin.is_exact()) return margin.decimal(6);
+  const bool ties = outcome != Outcome::unsettled && !certainly_less(0, abs(margin));
+  return ties ? "0" : margin.brief(6);
 }
 
 Case to_case(const Judgement& judgement) {
@@ -27,10 +28,10 @@ Case to_case(const Judgement& judgement) {
   const Comparison<Real>& c = *judgement.comparison;
   const int digits = digits_to_tell_apart(c, judgement.digits);
   const Real margin = slack(c);
-  result.left = show(c.left, digits);
+  result.left = c.left.brief(digits);
   result.relation = symbol(c.relation);
-  result.right = show(c.right, digits);
-  result.slack = certainly_less(0, abs(margin)) ? margin.decimal(6) : "0";
+  result.right = c.right.brief(digits);
+  result.slack = show_slack(margin, judgement.outcome);
   result.file = c.site->file;
   result.line = c.site->line;
   result.code = c.site->text;
@@ -38,53 +39,62 @@ Case to_case(const Judgement& judgement) {
   return result;
 }
 
-void give(Result& result, Verdict verdict, const Judgement& judgement) {
-  result.verdict = verdict;
-  result.witness = to_case(judgement);
-  if (verdict == Verdict::undecided) {
-    result.message = fmt::format("at {} digits, {}", judgement.digits, judgement.message);
-  } else if (verdict == Verdict::error) {
-    result.message = judgement.message;
-  }
-}
-
-}  // namespace
-
-void conclude(Result& result, const Tally& tally, bool whole) {
+void copy_counts(Result& result, const CaseTally& tally) {
   result.cases = std::max(tally.cases, tally.certified);
   result.accepted = std::max(tally.accepted, tally.certified);
   result.certified = tally.certified;
   result.ties = tally.ties;
   result.digits = tally.digits;
   if (tally.ties > 0) result.tie_width = tally.tie_width.decimal(2);
-  if (tally.tightest && !tally.violation) result.tightest = to_case(*tally.tightest);
-  if (tally.out_of_reach > 0 && !tally.violation) {
+}
+
+void copy_cases(Result& result, const CaseTally& tally) {
+  if (tally.violation) {
+    if (fails_by_more(*tally.worst, far_worse, *tally.violation))
+      result.worst = to_case(*tally.worst);
+  } else if (tally.tightest) {
+    result.tightest = to_case(*tally.tightest);
+    if (tally.tightest_nontrivial && is_trivial(*tally.tightest))
+      result.tightest_nontrivial = to_case(*tally.tightest_nontrivial);
+  }
+}
+
+void note_reach(Result& result, const Dossier& dossier, const CaseTally& tally) {
+  if (tally.out_of_reach > 0) {
     result.notes.push_back(
         fmt::format("{} cases with no sign of a violation were beyond the reach of the arithmetic, "
                     "and are not counted as certified.",
                     tally.out_of_reach));
   }
-  // `double` lets through cases on the edge of an assumption, which `Real` may then exclude.
-  const bool too_few = whole ? tally.certified == 0
-                             : tally.accepted < std::min(fewest_accepted, 1 + tally.cases / 10) ||
-                                   (tally.certified < 3 && tally.excluded > fewest_accepted);
-  if (tally.violation) {
-    give(result, Verdict::refuted, *tally.violation);
-  } else if (tally.error) {
-    give(result, Verdict::error, *tally.error);
-  } else if (tally.suspicion) {
-    give(result, Verdict::undecided, *tally.suspicion);
-  } else if (too_few && tally.out_of_reach == 0 && tally.cases > 0) {
-    result.verdict = Verdict::vacuous;
-    result.message = fmt::format(
-        "too few cases met the assumptions ({} certified of {} tried); build them into the "
-        "domains, or see whether they can hold at all",
-        tally.certified, tally.cases);
-  } else if (tally.certified <= tally.out_of_reach) {
-    result.verdict = Verdict::undecided;
-    result.message = fmt::format("only {} cases could be certified", tally.certified);
-  } else {
-    result.verdict = Verdict::survived;
+  for (const OpenEnd& end : dossier.examiner().limited_open_ends()) {
+    result.notes.push_back(
+        fmt::format("{} has no upper end, and large cases cost too much: it was searched up to {}, "
+                    "and certified up to {}.",
+                    end.name, end.tried.brief(6), end.certified.brief(6)));
+  }
+  if (dossier.exhaustion().complete() && tally.ties > 0 && result.verdict == Verdict::survived)
+    result.notes.emplace_back("Every case was checked, but a tie is not a proof.");
+}
+
+}  // namespace
+
+void conclude(Result& result, const Dossier& dossier) {
+  const Ruling ruling = rule(dossier);
+  const bool proved = ruling.verdict() == Verdict::proved;
+  result.verdict = ruling.verdict();
+  (proved ? result.proof : result.message) = ruling.reason();
+  if (ruling.witness()) result.witness = to_case(*ruling.witness());
+  copy_counts(result, ruling.tally());
+  copy_cases(result, ruling.tally());
+  if (!proved && !ruling.tally().violation) note_reach(result, dossier, ruling.tally());
+  if (dossier.exhaustion().proves() && result.domain.empty()) {
+    result.domain = dossier.exhaustion().domain();
+  }
+  if (proved && result.domain.empty()) result.domain = {"no variables"};
+  result.evidence = dossier.evidence();
+  if (result.evidence && !dossier.claim().in_real) {
+    for (const Measurement& m : result.evidence->measurements) result.cases += m.runs;
+    result.accepted = result.cases;
   }
 }
 

@@ -14,7 +14,7 @@ std::string row(std::string_view label, const std::string& text) {
 }
 
 std::string with_decimal(const std::string& number) {
-  return number.find('/') == std::string::npos
+  return number.find('/') == std::string::npos || number.find('e') != std::string::npos
              ? number
              : fmt::format("{}  ({})", number, Real::parse(number).decimal(8));
 }

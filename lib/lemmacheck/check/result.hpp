@@ -4,12 +4,11 @@
 #include <string>
 #include <vector>
 
+#include <lemmacheck/certify/verdict.hpp>
 #include <lemmacheck/claim/claim.hpp>
 #include <lemmacheck/claim/detail/program_name.hpp>
 
 namespace lemmacheck {
-
-enum class Verdict { proved, survived, refuted, contradicted, undecided, vacuous, error };
 
 /// One case, and the comparison in it that fails or comes closest to failing. Numbers are text:
 /// a fraction where they are exact and short, and otherwise a decimal.

@@ -141,11 +141,11 @@ concept Plain = std::integral<T> || std::same_as<T, std::string>;
 bool is_empty(const Json& json) { return json.empty() || json == ""; }
 
 Json encode_input(const Input& input) {
-  if (input.axes == 0) return input.entries(0, 0).str();
+  if (input.axes == 0) return input.entries(0, 0).compact();
   Json rows = Json::array();
   for (Index i = 0; i < input.entries.rows(); ++i) {
     Json row = Json::array();
-    for (Index j = 0; j < input.entries.cols(); ++j) row.push_back(input.entries(i, j).str());
+    for (Index j = 0; j < input.entries.cols(); ++j) row.push_back(input.entries(i, j).compact());
     rows.push_back(input.axes == 1 ? row[0] : row);
   }
   return rows;

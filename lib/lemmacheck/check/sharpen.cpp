@@ -2,6 +2,7 @@
 
 #include <lemmacheck/certify/judge.hpp>
 #include <lemmacheck/check/check.hpp>
+#include <lemmacheck/check/detail/conclude.hpp>
 #include <lemmacheck/text/claim_file.hpp>
 
 namespace lemmacheck {
@@ -34,6 +35,20 @@ Real round_between(const Real& a, const Real& b) {
   }
 }
 
+/// The claim named `step` or, with no name, the only one.
+Claim chosen_step(std::vector<Claim> claims, const std::string& step, std::string_view file) {
+  std::erase_if(claims, [](const Claim& claim) { return !claim.in_real; });
+  if (step.empty() && claims.size() == 1) return claims.front();
+  const auto chosen = std::ranges::find(claims, step, &Claim::step);
+  if (chosen != claims.end()) return *chosen;
+  std::string names;
+  for (const Claim& claim : claims) {
+    if (!claim.step.empty()) names += (names.empty() ? "; its steps are " : ", ") + claim.step;
+  }
+  throw InputError(step.empty() ? fmt::format("{} needs --step{}", file, names)
+                                : fmt::format("{} has no step '{}'{}", file, step, names));
+}
+
 class Sharpener {
  public:
   Sharpener(std::string_view text, std::string_view name, const SharpenOptions& options)
@@ -57,7 +72,9 @@ class Sharpener {
 
  private:
   Claim claim_at(const Real& value) const {
-    return parse_claim(with_constant(text_, name_, options_.constant, value), name_);
+    const std::string text =
+        with_constant(text_, name_, options_.constant, value, options_.step, options_.folder);
+    return chosen_step(parse_claims(text, name_, options_.folder), options_.step, name_);
   }
 
   Probe in_full(const Real& value) const {
@@ -69,13 +86,21 @@ class Sharpener {
     const Claim claim = claim_at(value);
     if (refuted_ && still_refutes(claim))
       return {value, check(claim, {.seed = options_.seed, .at = refuted_->result.witness->inputs})};
-    if (claim.prove(quick_proof_work)) return {value, {.verdict = Verdict::proved}};
+    if (const Probe proof = by_quick_proof(value, claim); holds(proof)) return proof;
     if (!quick_) return in_full(value);
     const Probe quick{value, check(claim, {.seed = options_.seed,
                                            .cases = quick_cases,
                                            .stored_witness = false,
                                            .prove = false})};
     return holds(quick) || is_refuted(quick) ? quick : in_full(value);
+  }
+
+  static Probe by_quick_proof(const Real& value, const Claim& claim) {
+    detail::Dossier dossier(claim);
+    dossier.seek_proof(quick_proof_work);
+    Probe probe{value, {}};
+    detail::conclude(probe.result, dossier);
+    return probe;
   }
 
   bool still_refutes(const Claim& claim) const {

@@ -58,21 +58,23 @@ std::vector<Real> abscissas(const Block<double>& block, const Real& focus) {
 
 }  // namespace
 
-std::optional<SlackCurve> trace_slack(const Claim& claim, const Inputs& focus) {
+std::optional<SlackCurve> trace_slack(const Claim& claim, const Inputs& focus,
+                                      std::uint64_t work_so_far) {
   if (focus.size() != 1 || focus[0].axes != 0) return std::nullopt;
   const auto block = first_block(claim);
   if (!block) return std::nullopt;
-  const std::uint64_t last_work = work_done() + second / 4;
+  const std::uint64_t work = std::clamp(work_so_far / 8, second / 40, second / 4);
+  const std::uint64_t last_work = work_done() + work;
   SlackCurve curve{.variable = focus[0].name};
   Inputs inputs = focus;
   for (const Real& x : abscissas(*block, focus[0].entries(0, 0))) {
     if (work_done() > last_work) break;
     inputs[0].entries(0, 0) = x;
     try {
-      const Judgement judgement = judge(claim, inputs);
+      const Judgement judgement = judge(claim, inputs, work);
       if (judgement.outcome > Outcome::violated) continue;
       const double margin = slack(*judgement.comparison).to_double();
-      if (std::isfinite(margin))
+      if (std::isfinite(margin) && std::isfinite(x.to_double()))
         curve.points.push_back({x.to_double(), margin, judgement.outcome == Outcome::violated});
     } catch (const InputError&) {  // Elsewhere the claim has more inputs, or is too costly.
       return std::nullopt;

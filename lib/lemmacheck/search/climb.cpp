@@ -15,7 +15,8 @@ void climb(Inquiry& inquiry, Climber<T>& climber, int steps, double decades) {
       const Index index = dice.one_of(climber.free);
       if (index < std::ssize(next)) mutate(next, index, dice, decades);
     } while (dice.chance(0.25));
-    const Reading<T>* reading = &inquiry.run(next, {.resize = static_cast<Resize>(dice.below(4))});
+    const Reading<T>* reading =
+        &inquiry.run(next, {.resize = static_cast<Resize>(dice.below(resizes))});
     if (reading->rejected() && dice.chance(0.3)) reading = &Mender<T>(inquiry).mend(next, *reading);
     if (const Score result = score(*reading, climber.goal); result <= climber.score) {
       std::swap(climber.tape, next);

@@ -19,6 +19,13 @@ Tape<double> coarsened(Tape<double> tape, const std::function<bool(Tape<double>&
     return true;
   };
   for (std::size_t s = 0; s < tape.size(); ++s) {
+    if (!tape[s].is_size()) continue;
+    for (double step = std::floor((tape[s].values[0] - anchor(tape[s].block)) / 2); step >= 1;
+         step = std::floor(step / 2)) {
+      try_on(s, 0, 1, [&](double size) { return size - step; });
+    }
+  }
+  for (std::size_t s = 0; s < tape.size(); ++s) {
     if (tape[s].is_integer()) continue;
     const Index size = tape[s].size();
     const double plainest = anchor(tape[s].block);

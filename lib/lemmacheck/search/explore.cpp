@@ -1,13 +1,17 @@
 // The stages of the search that run in double.
-#include <rapidcheck/Gen.h>
-#include <rapidcheck/shrinkable/Create.h>
+#include <utility>
 
 #include <lemmacheck/search/detail/mend.hpp>
+#include <lemmacheck/search/detail/mutate.hpp>
 #include <lemmacheck/search/detail/optimise.hpp>
 #include <lemmacheck/search/detail/stages.hpp>
 
 namespace lemmacheck::detail {
 namespace {
+
+constexpr int worsening_steps = 600;
+/// The worst case is for a reader, so it is not sought among far larger ones than were found.
+constexpr Index most_entries_to_read = 60;
 
 Mood random_mood(Dice& dice) {
   return dice.chance(0.55) ? Mood::mixed : static_cast<Mood>(dice.below(3));
@@ -16,7 +20,7 @@ Mood random_mood(Dice& dice) {
 /// Completes the tape at random, and mends it if that is worth the runs.
 const Reading<double>& complete(Inquiry& inquiry, Tape<double>& tape, const Style& style) {
   const Reading<double>& reading = inquiry.run(tape, style);
-  const bool scarce = inquiry.tally.accepted * 10 < inquiry.tally.cases;
+  const bool scarce = inquiry.tally().accepted * 10 < inquiry.tally().cases;
   if (!reading.rejected() || !inquiry.dice.chance(scarce ? 0.5 : 0.1)) return reading;
   return Mender<double>(inquiry).mend(tape, reading);
 }
@@ -49,7 +53,7 @@ Climber<double> choose_start(Inquiry& inquiry) {
   const Archive::Entry& entry = *dice.one_of(ranked);
   if (dice.chance(0.6)) return fresh_start(inquiry, Goal(entry.goal));
   Climber<double> climber{
-      dice.chance(0.8) ? entry.tape : dice.one_of(inquiry.accepted), entry.goal, {}, {}};
+      dice.chance(0.8) ? *entry.tape : dice.one_of(inquiry.accepted.tapes()), entry.goal, {}, {}};
   climber.score = score(inquiry.run(climber.tape), climber.goal);
   return climber;
 }
@@ -60,7 +64,7 @@ void choose_free_segments(Dice& dice, Climber<double>& climber) {
   const Index held = count > 1 && dice.chance(0.35) ? dice.below(count) : -1;
   for (Index s = 0; s < count; ++s) {
     const Segment<double>& segment = climber.tape[s];
-    if (s == held || (hold_integers && segment.is_integer() && segment.size() == 1)) continue;
+    if (s == held || (hold_integers && segment.is_size())) continue;
     climber.free.push_back(s);
   }
   if (climber.free.empty() && count > 0) climber.free.push_back(dice.below(count));
@@ -89,21 +93,22 @@ void episode(Inquiry& inquiry) {
 }  // namespace
 
 void generate(Inquiry& inquiry) {
-  // The domains say what to draw only as the claim runs, so generating a case also runs it.
-  const rc::Gen<Tape<double>> cases([&inquiry](const rc::Random& random, int size) {
-    inquiry.dice = Dice(random);
-    Tape<double> tape;
-    complete(inquiry, tape, {.mood = random_mood(inquiry.dice), .size = size});
-    return rc::shrinkable::just(std::move(tape));
-  });
   for (int i = 0; !inquiry.stage_over(); ++i) {
-    cases(inquiry.dice.split(), i % (rc::kNominalSize + 1)).value();
+    inquiry.rounded_turns.take([&] {
+      const std::int64_t before = inquiry.runs();
+      Tape<double> tape;
+      complete(inquiry, tape, {.mood = random_mood(inquiry.dice), .size = i % 101});
+      return inquiry.runs() - before;
+    });
   }
 }
 
 void visit_landmarks(Inquiry& inquiry, std::span<const Real> landmarks) {
-  const std::vector<Tape<double>> starts = inquiry.accepted;
-  for (std::size_t start = 0; start < std::clamp<std::size_t>(starts.size(), 1, 3); ++start) {
+  const std::vector<Tape<double>> starts(
+      inquiry.accepted.tapes().begin(),
+      inquiry.accepted.tapes().begin() + std::min<Index>(std::ssize(inquiry.accepted.tapes()), 3));
+  for (std::size_t start = 0; start < std::max<std::size_t>(starts.size(), 1); ++start) {
+    if (inquiry.stage_over()) return;
     Tape<double> tape = starts.empty() ? Tape<double>() : starts[start];
     inquiry.run(tape);
     for (const Real& landmark : landmarks) {
@@ -123,7 +128,61 @@ void visit_landmarks(Inquiry& inquiry, std::span<const Real> landmarks) {
 }
 
 void optimise(Inquiry& inquiry) {
-  while (!inquiry.stage_over()) episode(inquiry);
+  while (!inquiry.stage_over()) {
+    inquiry.rounded_turns.take([&] {
+      const std::int64_t before = inquiry.runs();
+      inquiry.for_a_share(inquiry.rounded_turns.costly() ? 0.1 : 1, [&] { episode(inquiry); });
+      return inquiry.runs() - before;
+    });
+  }
+}
+
+void try_largest(Inquiry& inquiry) {
+  if (inquiry.stage_over() || inquiry.largest || inquiry.past_limit()) return;
+  Tape<double> tape;
+  if (!inquiry.accepted.empty()) tape = inquiry.accepted.tapes().front();
+  for (std::size_t s = 0; s < tape.size() && !inquiry.stage_over(); ++s) {
+    if (!tape[s].is_size() || tape[s].block.high >= largest_integer) continue;
+    tape[s].values[0] = tape[s].block.high;
+    tape.resize(s + 1);
+    inquiry.run(tape, {.mood = Mood::plain});
+  }
+  inquiry.largest = tape;
+}
+
+void worsen(Inquiry& inquiry, Tape<double> violating) {
+  Dice& dice = inquiry.dice;
+  const auto excess = [&](Tape<double>& tape) {
+    const Reading<double>& reading =
+        inquiry.measure(tape, {.resize = static_cast<Resize>(dice.below(resizes))});
+    return reading.accepted() ? -std::ranges::min(reading.margins, {}, &Margin::slack).slack : 0;
+  };
+  if (violating.empty()) return;
+  double most = excess(violating);
+  std::vector<std::pair<Tape<double>, double>> records{{violating, most}};
+  const Index most_entries = std::max(entries_of(violating), most_entries_to_read);
+  for (int step = 0; step < worsening_steps && !inquiry.stage_over(); ++step) {
+    const bool afresh = step % 4 == 0;
+    Tape<double> next = afresh ? Tape<double>() : records.back().first;
+    if (!afresh) mutate(next, dice.below(std::ssize(next)), dice, 2);
+    inquiry.sizes.reach = afresh ? 0.5 : 1;
+    const double amount = excess(next);
+    if (amount <= 1.001 * most || entries_of(next) > most_entries) continue;
+    most = amount;
+    records.emplace_back(std::move(next), amount);
+  }
+  inquiry.sizes.reach = 1;
+  // The very worst may be rounding, or too costly to certify.
+  for (std::size_t count = records.size(); count > 0; count /= 2) {
+    for (const int digits : {2, 4, 15}) {
+      Tape<Real> exact = snapped(to_exact(records[count - 1].first), digits);
+      Tape<double> rounded = to_rounded(exact);
+      if (excess(rounded) <= 0.9 * records[count - 1].second) continue;
+      inquiry.run(exact);
+      break;
+    }
+    if (std::exchange(inquiry.violating, std::nullopt)) return;
+  }
 }
 
 }  // namespace lemmacheck::detail

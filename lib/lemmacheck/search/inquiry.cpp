@@ -1,8 +1,10 @@
 #include <lemmacheck/search/detail/inquiry.hpp>
 
 #include <cfenv>
+#include <utility>
 
 #include <lemmacheck/claim/detail/comparison.hpp>
+#include <lemmacheck/number/detail/digits.hpp>
 #include <lemmacheck/number/detail/reach.hpp>
 #include <lemmacheck/search/detail/chord.hpp>
 #include <lemmacheck/search/detail/coarsen.hpp>
@@ -15,14 +17,13 @@ constexpr double least_rounding = 1e-13;
 constexpr double most_rounding = 1e-6;
 constexpr std::size_t most_admitted = 8;
 constexpr Index most_entries_judged_as_found = 100;
-constexpr std::uint64_t work_past_a_limit = 1'500'000'000;
 
 std::size_t fingerprint(const Tape<Real>& tape) {
-  std::string text;
+  std::size_t hash = 1;
   for (const Segment<Real>& segment : tape) {
-    for (const Real& x : segment.values) text += x.str() + ',';
+    for (const Real& x : segment.values) mix_into(hash, x);
   }
-  return std::hash<std::string>()(text);
+  return hash;
 }
 
 bool clearly_fails(const Margin& margin) { return margin.slack < -1e-20 * (1 + margin.size); }
@@ -30,54 +31,40 @@ bool clearly_fails(const Margin& margin) { return margin.slack < -1e-20 * (1 + m
 }  // namespace
 
 template <ClaimScalar T>
-void Inquiry::play(Tape<T>& tape, const Style& style, Transcript<T>& transcript,
-                   Reading<T>& reading) {
+Ending Inquiry::play(Tape<T>& tape, const Style& style, Transcript<T>& transcript,
+                     Reading<T>& reading, bool at_any_size) {
   using State = typename Reading<T>::State;
-  transcript.assumptions.clear();
-  transcript.claims.clear();
-  transcript.rejected = false;
-  Player<T> player(tape, dice, style);
-  Trial<T> trial(transcript, player);
-  charge_work(400);
-  try {
-    if constexpr (std::same_as<T, Real>) {
-      const WorkLimit limit(work_of_a_case());
-      claim_.in_real(trial);
-    } else {
-      claim_.in_double(trial);
-    }
-    read(transcript, reading);
+  const KeepExact only_for_inputs(false);
+  Player<T> player(tape, dice, style, at_any_size ? nullptr : &sizes);
+  const std::uint64_t start = work_done();
+  const Ending ending = examiner_.rehearse(player, transcript, work_of_a_case());
+  if (!at_any_size) sizes.learn(tape, ending, work_done() - start);
+  if (ending == Ending::returned) {
+    read(transcript, links_, reading);
     if (reading.accepted()) player.trim();
-  } catch (const EmptyDomain&) {
-    read(transcript, reading);
-  } catch (const PastLimit&) {
-    note_limit();
-    reading.state = State::empty;
-  } catch (const OutsideDomain&) {
-    reading.state = State::empty;
-  } catch (const TooCostly&) {
-    reading.state = State::empty;
-  } catch (...) {  // `judge` says what it means.
-    charge_work(5000);
-    reading.state = State::broken;
+  } else {
+    const bool skipped = ending == Ending::skipped || ending == Ending::too_costly;
+    reading.state = skipped ? State::empty : State::broken;
   }
+  return ending;
+}
+
+const Reading<double>& Inquiry::measure(Tape<double>& tape, const Style& style) {
+  play(tape, style, rounded_transcript_, rounded_);
+  ++runs_;
+  return rounded_;
 }
 
 const Reading<double>& Inquiry::run(Tape<double>& tape, const Style& style) {
-  play(tape, style, rounded_transcript_, rounded_);
-  ++tally.cases;
-  if (rounded_.state == Reading<double>::State::broken) {
-    ++tally.accepted;
-    if (due(broken_seen_, 1)) certify(tape);
-  }
+  measure(tape, style);
+  if (rounded_.state == Reading<double>::State::broken && due(broken_seen_, 1)) certify(tape);
   if (!rounded_.accepted()) return rounded_;
-  ++tally.accepted;
-  sample(accepted, accepted_seen_, tape);
+  accepted.offer(tape, dice);
   if (rounded_.infinite && due(infinite_seen_, 0.5)) certify(tape);
   for (Margin& margin : rounded_.margins) {
-    examine(tape, margin);
-    archive.offer(tape, margin);
+    if (!violating) examine(tape, margin);
   }
+  archive.offer(tape, rounded_.margins);
   return rounded_;
 }
 
@@ -87,8 +74,7 @@ const Reading<Real>& Inquiry::run(Tape<Real>& tape, const Style& style) {
     Transcript<Real> transcript;
     play(tape, style, transcript, exact_);
   }
-  ++tally.cases;
-  if (exact_.accepted()) ++tally.accepted;
+  ++runs_;
   const bool broken = exact_.state == Reading<Real>::State::broken;
   const auto& margins = exact_.margins;
   const bool negative = exact_.accepted() &&
@@ -99,13 +85,21 @@ const Reading<Real>& Inquiry::run(Tape<Real>& tape, const Style& style) {
   return exact_;
 }
 
+const Reading<Real>& Inquiry::glimpse(Tape<Real>& tape, int digits) {
+  const Precision precision(digits);
+  Transcript<Real> transcript;
+  const Ending ending = play(tape, {}, transcript, exact_, true);
+  ++runs_;
+  const bool fails = std::ranges::any_of(transcript.claims, certainly_fails);
+  if ((fails && due(clear_seen_, 20)) || (ending == Ending::undefined && !undefined)) certify(tape);
+  return exact_;
+}
+
 /// Has an apparent violation judged. One that is only rounding must not attract the optimisers, so
 /// its sign is dropped.
 void Inquiry::examine(const Tape<double>& tape, Margin& margin) {
   const double depth = std::abs(margin.relative());
-  if (margin.relation != Relation::equal && depth <= least_rounding) {
-    sample(drowned, drowned_seen_, tape);
-  }
+  if (margin.relation != Relation::equal && depth <= least_rounding) drowned.offer(tape, dice);
   if (!margin.fails()) return;
   double& rounding = rounding_.try_emplace(margin.link, least_rounding).first->second;
   if (depth <= rounding || !outlasts_rounding(tape, margin)) {
@@ -114,7 +108,7 @@ void Inquiry::examine(const Tape<double>& tape, Margin& margin) {
     widest_judged_[margin.link] = std::max(widest_judged_[margin.link], std::abs(margin.slack));
     urgent_ = true;
     const Outcome outcome = certify_failure(tape, margin);
-    urgent_ = outcome == Outcome::violated;
+    urgent_ = false;
     if (outcome == Outcome::holds || outcome == Outcome::tie) {
       rounding = std::max(rounding, std::min(2 * depth, most_rounding));
     }
@@ -124,16 +118,18 @@ void Inquiry::examine(const Tape<double>& tape, Margin& margin) {
 
 /// False alarms of one size, however many, must not hide a failure of another.
 bool Inquiry::dwarfs_those_judged(const Margin& margin) {
-  return certify_work_ < 2 * budget_.certify_work &&
+  return judging_in_round() < 2 * budget_.certify_work &&
          std::abs(margin.slack) > 100 * widest_judged_[margin.link];
 }
 
 Outcome Inquiry::certify_failure(const Tape<double>& tape, const Margin& margin) {
   if (entries_of(tape) <= most_entries_judged_as_found) return certify(tape);
   const double deep_enough = std::max(margin.relative() / 2, -most_rounding);
+  const std::uint64_t last_work = work_done() + second / 2;
   Reading<double> reading;
   const Tape<double> coarse = coarsened(tape, [&](Tape<double>& next) {
-    play(next, {}, rounded_transcript_, reading);
+    if (work_done() > last_work) return false;
+    play(next, {}, rounded_transcript_, reading, true);
     const auto now = std::ranges::find(reading.margins, margin.link, &Margin::link);
     return reading.accepted() && now != reading.margins.end() && now->relative() < deep_enough &&
            outlasts_rounding(next, *now);
@@ -142,19 +138,13 @@ Outcome Inquiry::certify_failure(const Tape<double>& tape, const Margin& margin)
   return outcome == Outcome::violated ? outcome : certify(tape);
 }
 
-void Inquiry::note_limit() {
-  if (past_limit) return;
-  past_limit = std::current_exception();
-  work_at_limit_ = work_done();
-}
-
 /// Whether the slack stays the same when every operation rounds up, and when every one rounds down.
 bool Inquiry::outlasts_rounding(const Tape<double>& tape, const Margin& margin) {
   Reading<double> reading;
   return std::ranges::all_of(std::array{FE_UPWARD, FE_DOWNWARD}, [&](int direction) {
     Tape<double> copy = tape;
     std::fesetround(direction);
-    play(copy, {}, rounded_transcript_, reading);
+    play(copy, {}, rounded_transcript_, reading, true);
     std::fesetround(FE_TONEAREST);
     // On the edge of an assumption this test says nothing.
     if (reading.rejected()) return true;
@@ -165,64 +155,42 @@ bool Inquiry::outlasts_rounding(const Tape<double>& tape, const Margin& margin) 
 
 /// Picks the first few cases of a kind, and then ever fewer, so that no kind floods the judge.
 bool Inquiry::due(std::int64_t& seen, double eagerness) {
-  if (certify_work_ >= budget_.certify_work * (eagerness > 1 ? 4 : 1) / 2) return false;
+  if (judging_in_round() >= budget_.certify_work * (eagerness > 1 ? 3 : 1) / 2) return false;
   const double quota = eagerness * std::max(0.5, static_cast<double>(budget_.certified) / 50);
   return ++seen == 1 || dice.chance(quota / static_cast<double>(seen));
 }
 
-void Inquiry::sample(std::vector<Tape<double>>& kept, std::int64_t& seen,
-                     const Tape<double>& tape) {
-  const std::int64_t room = std::max<std::int64_t>(budget_.certified, 16);
-  if (++seen <= room) {
-    kept.push_back(tape);
-  } else if (const std::int64_t place = dice.below(seen); place < room) {
-    kept[place] = tape;
-  }
-}
-
-Judgement Inquiry::judge(Tape<Real>& tape, const Style& style) {
+Judgement Inquiry::judge(Tape<Real>& tape, const Style& style,
+                         std::optional<std::uint64_t> most_work) {
+  const KeepExact only_for_inputs(false);
   Player<Real> player(tape, dice, style);
-  try {
-    return detail::judge(
-        claim_, [&]() -> Choices<Real>& { return player.rewind(); }, work_of_a_case());
-  } catch (const PastLimit&) {
-    note_limit();
-    Judgement skipped;
-    skipped.outcome = Outcome::outside;
-    return skipped;
-  }
+  return examiner_.submit([&]() -> Choices<Real>& { return player.rewind(); },
+                          most_work.value_or(work_of_a_case()));
 }
 
 Outcome Inquiry::certify(Tape<Real> tape) {
-  if (!judged_.insert(fingerprint(tape)).second) return Outcome::outside;
+  const std::size_t mark = fingerprint(tape);
+  if (!judged_.insert(mark).second) return Outcome::outside;
   const std::uint64_t start = work_done();
   const Judgement judgement = judge(tape);
-  if (judgement.outcome == Outcome::unsettled && !is_suspicious(tape, judgement)) {
-    ++tally.out_of_reach;
-  } else {
-    tally.add(judgement);
-  }
+  judging_ += work_done() - start;
+  // A later round may afford it.
+  if (judgement.too_costly) judged_.erase(mark);
   if (judgement.outcome == Outcome::holds && judgement.assumed && admitted_.size() < most_admitted)
     admitted_.push_back(tape);
   if (judgement.outcome == Outcome::violated && !violating) violating = tape;
   if (judgement.outcome == Outcome::undefined && !undefined) undefined = tape;
-  // Judging has its own allowance, and takes nothing from the stage.
-  certify_work_ += work_done() - start;
-  last_work_ += work_done() - start;
   return judgement.outcome;
 }
 
 Outcome Inquiry::certify(const Tape<double>& tape) {
-  Tape<Real> exact = to_exact(tape);
-  const Outcome outcome = certify(exact);
-  if (outcome != Outcome::excluded) return outcome;
   const std::uint64_t start = work_done();
-  const std::uint64_t certify_work = certify_work_;
-  const std::uint64_t last_work = last_work_;
-  const Outcome nearby = certify_near(exact);
-  certify_work_ = certify_work + (work_done() - start);
-  last_work_ = last_work + (work_done() - start);
-  return nearby;
+  const std::uint64_t earlier = judging_;
+  const Tape<Real> exact = to_exact(tape);
+  Outcome outcome = certify(exact);
+  if (outcome == Outcome::excluded) outcome = certify_near(exact);
+  judging_ = earlier + (work_done() - start);
+  return outcome;
 }
 
 Outcome Inquiry::certify_near(const Tape<Real>& excluded) {
@@ -230,10 +198,9 @@ Outcome Inquiry::certify_near(const Tape<Real>& excluded) {
   Reading<Real> reading = Mender<Real>(*this).mend(mended, run(mended));
   for (int retry = 0; urgent_ && retry < 3 && reading.rejected(); ++retry)
     reading = Mender<Real>(*this).mend(mended, reading);
-  const bool fails = reading.accepted() && std::ranges::any_of(reading.margins, clearly_fails);
   if (reading.accepted()) {
     const Outcome outcome = certify(mended);
-    if (!fails) return outcome;
+    if (std::ranges::none_of(reading.margins, clearly_fails)) return outcome;
   } else if (!reading.rejected() || reading.gap_relation != Relation::equal) {
     return Outcome::excluded;
   }
@@ -242,56 +209,40 @@ Outcome Inquiry::certify_near(const Tape<Real>& excluded) {
     const auto solution = along_chord(*this, dice.one_of(admitted_), excluded, places);
     if (solution) certify(*solution);
   }
-  if (violating) return Outcome::violated;
-  if (fails) suspect(mended);
   // The case is only near the one asked about, so that it holds says nothing of rounding.
-  return Outcome::excluded;
+  return violating ? Outcome::violated : Outcome::excluded;
 }
 
-/// A case that breaks the claim and all but meets the assumptions is no witness, but is a doubt.
-void Inquiry::suspect(Tape<Real> tape) {
-  Judgement judgement = judge(tape);
-  if (judgement.outcome != Outcome::excluded) return;
-  judgement.outcome = Outcome::unsettled;
-  judgement.message =
-      "no rational point was found that meets this assumption exactly; the claim fails at one "
-      "that meets it to 100 digits";
-  tally.add(judgement);
-}
-
-/// Overlapping sides are suspicious, and so is a throw where `double` sees no margin. Neither is
-/// where the numbers are so extreme that they leave the range of `double`.
-bool Inquiry::is_suspicious(const Tape<Real>& tape, const Judgement& judgement) {
-  if (judgement.too_costly) return urgent_;
-  Tape<double> rounded = to_rounded(tape);
-  Transcript<double> transcript;
-  Reading<double> reading;
-  std::feclearexcept(FE_OVERFLOW | FE_UNDERFLOW);
-  play(rounded, {}, transcript, reading);
-  if (std::fetestexcept(FE_OVERFLOW | FE_UNDERFLOW) != 0) return false;
-  if (judgement.root_of_tie) {
-    return reading.accepted() && std::ranges::any_of(reading.margins, [](const Margin& m) {
-             return m.fails() && (is_strict(m.relation) || m.slack < -most_rounding);
-           });
-  }
-  const auto clearly_holds = [](const Margin& m) {
-    return m.relation == Relation::equal ? m.relative() > -least_rounding : !m.fails();
-  };
-  return judgement.comparison || !reading.accepted() ||
-         !std::ranges::all_of(reading.margins, clearly_holds);
+void Inquiry::begin_round(const SearchBudget& budget) {
+  budget_ = budget;
+  judging_before_round_ = judging_;
+  past_limit_before_round_ = past_limit();
+  accepted.make_room(budget.certified);
+  drowned.make_room(budget.certified);
 }
 
 void Inquiry::begin_stage(std::int64_t cases, std::uint64_t work, double share_of_time) {
-  last_case_ = tally.cases + cases;
-  last_work_ = work_done() + work;
+  last_run_ = runs_ + cases;
+  stage_work_ = work;
+  last_work_ = own_work() + work;
   share_of_time_ = share_of_time;
 }
 
+void Inquiry::for_a_share(double share, const std::function<void()>& task) {
+  const auto work = static_cast<std::uint64_t>(share * static_cast<double>(stage_work_));
+  const std::uint64_t stage_end =
+      std::exchange(last_work_, std::min(last_work_, own_work() + work));
+  task();
+  last_work_ = stage_end;
+}
+
+bool Inquiry::stopped() const {
+  const bool newly_refused = past_limit() && !past_limit_before_round_ && !tally().violation;
+  return violating || newly_refused || deadline_.passed(share_of_time_);
+}
+
 bool Inquiry::stage_over() const {
-  if (past_limit && !tally.violation && work_done() > work_at_limit_ + work_past_a_limit)
-    return true;
-  return violating || tally.cases >= last_case_ || work_done() >= last_work_ ||
-         deadline_.passed(share_of_time_);
+  return runs_ >= last_run_ || own_work() >= last_work_ || stopped();
 }
 
 }  // namespace lemmacheck::detail

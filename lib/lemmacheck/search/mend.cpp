@@ -68,6 +68,7 @@ auto Mender<T>::gradient(const Tape<T>& tape, const Reading<T>& reading) -> Line
       const T& x = tape[s].values[i];
       if (x == tape[s].block.low || x == tape[s].block.high || ++tried > most_gradient_entries)
         continue;
+      if (inquiry_.stage_over()) return {};
       Tape<T> moved = tape;
       const T step = inward_step(tape[s], x);
       moved[s].values[i] += step;

@@ -1,5 +1,6 @@
 #include <lemmacheck/search/detail/mutate.hpp>
 
+#include <lemmacheck/search/detail/rounds.hpp>
 #include <lemmacheck/search/detail/sampler.hpp>
 
 namespace lemmacheck::detail {
@@ -43,7 +44,10 @@ class Move {
   void step_integer() {
     const double reach =
         dice_.chance(0.7) ? std::abs(to_double(entry_)) : to_double(T(block_.high - block_.low));
-    const double size = dice_.chance(0.3) ? 1 : std::round(std::pow(1 + reach, dice_.unit()));
+    const double size =
+        dice_.chance(0.3)
+            ? 1
+            : std::round(std::pow(1 + std::min(reach, largest_integer), dice_.unit()));
     entry_ += T(static_cast<std::int64_t>(std::copysign(size, step_)));
   }
 
@@ -162,11 +166,58 @@ class Move {
   T& entry_;
 };
 
+/// Moves one period of the sequence, or makes it a round longer or shorter, and repeats it.
+template <ClaimScalar T>
+void move_period(Segment<T>& segment, const Period& period, Dice& dice, double decades) {
+  const Index width = width_of(segment.block);
+  const auto start = segment.values.begin() + period.start * width;
+  Tape<T> cycle{{segment.block, {start, start + period.length * width}}};
+  cycle[0].block.rows = period.length;
+  cycle[0].block.columns = width;
+  std::vector<T>& values = cycle[0].values;
+  const auto round = values.begin() + dice.below(period.length) * width;
+  if (dice.chance(0.8)) {
+    Move<T>(cycle, 0, dice, decades).make();
+  } else if (period.length > 1 && dice.chance(0.5)) {
+    values.erase(round, round + width);
+  } else {
+    const std::vector<T> copy(round, round + width);
+    values.insert(round, copy.begin(), copy.end());
+  }
+  for (Index i = 0; start + i != segment.values.end(); ++i)
+    start[i] = values[i % std::ssize(values)];
+}
+
+/// Moves a spike or a switch to another round.
+template <ClaimScalar T>
+void slide(Segment<T>& segment, Dice& dice) {
+  const auto rounds = static_cast<double>(rounds_of(segment.block));
+  const Index width = width_of(segment.block);
+  const Index shift = width * std::lround(std::pow(rounds / 2, dice.unit()));
+  std::vector<T>& values = segment.values;
+  if (dice.chance(0.5)) {
+    for (Index i = segment.size() - 1; i >= width; --i)
+      values[i] = values[std::max(i - shift, i % width)];
+  } else {
+    const Index last = segment.size() - width;
+    for (Index i = 0; i < last; ++i) values[i] = values[std::min(i + shift, last + i % width)];
+  }
+}
+
 }  // namespace
 
 template <ClaimScalar T>
 void mutate(Tape<T>& tape, Index index, Dice& dice, double decades) {
-  if (!tape[index].values.empty()) Move<T>(tape, index, dice, decades).make();
+  Segment<T>& segment = tape[index];
+  if (segment.values.empty()) return;
+  if (rounds_of(segment.block) >= 8 && dice.chance(0.6)) {
+    if (const std::optional<Period> period = period_of(segment)) {
+      if (period->length > 1 || dice.chance(0.15))
+        return move_period(segment, *period, dice, decades);
+    }
+    if (dice.chance(0.06)) return slide(segment, dice);
+  }
+  Move<T>(tape, index, dice, decades).make();
 }
 
 template void mutate(Tape<double>&, Index, Dice&, double);

@@ -89,18 +89,36 @@ Tape<Real> snapped(Tape<Real> tape, int digits) {
 
 void certify_sample(Inquiry& inquiry, std::int64_t wanted) {
   const auto going = [&] { return !inquiry.stage_over() && !inquiry.judged_enough(); };
-  const auto ranked = inquiry.archive.ranked();
-  const std::vector<Tape<double>> sample = inquiry.accepted;
-  const std::vector<Tape<double>> drowned = inquiry.drowned;
-  // The kinds take turns, so that a costly claim sees some of each.
+  std::vector<std::shared_ptr<const Tape<double>>> ranked;
+  for (const Archive::Entry* entry : inquiry.archive.ranked()) ranked.push_back(entry->tape);
+  const std::vector<Tape<double>>& sample = inquiry.accepted.tapes();
+  const std::vector<Tape<double>>& drowned = inquiry.drowned.tapes();
+  // The kinds take turns, and none may take much of the work, so a costly claim sees some of each.
+  std::array<std::uint64_t, 3> spent{};
+  const auto certify = [&](std::size_t kind, const Tape<double>& tape) {
+    if (!going() || spent.at(kind) > inquiry.work_for_judging() / 6) return;
+    const std::uint64_t start = work_done();
+    inquiry.certify(kind == 1 ? shortened(tape) : tape);
+    spent.at(kind) += work_done() - start;
+  };
   for (std::int64_t i = 0; going() && i < 4 * wanted; ++i) {
-    if (i * 12 >= wanted && inquiry.tally.certified >= wanted) break;
-    if (i < std::ssize(ranked)) inquiry.certify(ranked[i]->tape);
-    if (going() && i < std::ssize(sample)) inquiry.certify(shortened(sample[i]));
-    if (going() && i % 3 == 0 && i < std::ssize(drowned)) inquiry.certify(drowned[i]);
-    if (going())
+    if (i * 12 >= wanted && inquiry.tally().certified >= wanted) break;
+    inquiry.exact_turns.take([&] {
       certify_fresh(inquiry, i % 2 == 0 ? Mood::corners : static_cast<Mood>(inquiry.dice.below(4)));
+      return 1;
+    });
+    if (i == 0 && inquiry.largest) certify(1, *inquiry.largest);
+    if (i < std::ssize(ranked)) certify(0, *ranked[i]);
+    if (i < std::ssize(sample)) certify(1, sample[i]);
+    if (i % 3 == 0 && i < std::ssize(drowned)) certify(2, drowned[i]);
   }
+}
+
+void certify_one(Inquiry& inquiry, std::uint64_t work) {
+  if (inquiry.accepted.empty()) return;
+  Tape<Real> tape =
+      snapped(to_exact(std::ranges::min(inquiry.accepted.tapes(), {}, entries_of<double>)), 1);
+  inquiry.judge(tape, {}, work);
 }
 
 void refine(Inquiry& inquiry) {
@@ -114,23 +132,23 @@ void refine(Inquiry& inquiry) {
   for (const Archive::Entry& entry :
        std::span(tight).first(std::min<std::size_t>(tight.size(), 6))) {
     for (int digits = 1; digits <= 11 && !inquiry.stage_over(); digits += 2) {
-      Tape<Real> tape = snapped(to_exact(entry.tape), digits);
+      Tape<Real> tape = snapped(to_exact(*entry.tape), digits);
       inquiry.run(tape);
     }
   }
   for (const Archive::Entry& entry :
        std::span(tight).first(std::min<std::size_t>(tight.size(), 6))) {
     if (!inquiry.stage_over())
-      polish(inquiry, entry.tape, entry.goal.link, inquiry.cases_left() / 2);
+      polish(inquiry, *entry.tape, entry.goal.link, inquiry.cases_left() / 2);
   }
   for (int visit = 0; !tight.empty() && !inquiry.stage_over(); ++visit) {
     const int share = std::min(static_cast<int>(tight.size()), 3 * (1 + visit / 2));
     for (int i = 0; i < share && !inquiry.stage_over(); ++i) {
-      refine_around(inquiry, tight[i].tape, tight[i].goal, visit);
+      refine_around(inquiry, *tight[i].tape, tight[i].goal, visit);
     }
     if (!inquiry.drowned.empty() && !inquiry.stage_over()) {
-      refine_around(inquiry, inquiry.dice.one_of(inquiry.drowned), inquiry.dice.one_of(tight).goal,
-                    visit);
+      refine_around(inquiry, inquiry.dice.one_of(inquiry.drowned.tapes()),
+                    inquiry.dice.one_of(tight).goal, visit);
     }
   }
 }

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <lemmacheck/search/detail/rounds.hpp>
+
 namespace lemmacheck::detail {
 namespace {
 
@@ -76,7 +78,12 @@ T Sampler<T>::near(const T& centre, const Block<T>& block) {
 }
 
 template <ClaimScalar T>
-T Sampler<T>::integer(const Block<T>& block) {
+T Sampler<T>::integer(Block<T> block) {
+  // Integers beyond these are left to the stage for extremes.
+  const T reach(static_cast<std::int64_t>(largest_integer));
+  const T centre = anchor(block);
+  block.low = max(block.low, T(centre - reach));
+  block.high = min(block.high, T(centre + reach));
   const double count = to_double(T(block.high - block.low)) + 1;
   const auto whole = [](double x) { return T(static_cast<std::int64_t>(x)); };
   const auto spread = [&] { return whole(std::pow(count + 1, dice_.unit()) - 1); };
@@ -206,6 +213,54 @@ std::vector<T> Sampler<T>::matrix(const Block<T>& block) {
 }
 
 template <ClaimScalar T>
+std::vector<T> Sampler<T>::round(const Block<T>& block) {
+  const Index width = width_of(block);
+  if (width < 2 || dice_.chance(0.6)) return independent(block, width);
+  std::vector<T> values(width, anchor(block));
+  values[dice_.below(width)] =
+      anchor(block) == block.low && is_finite(block.high) && dice_.chance(0.7) ? block.high
+                                                                               : number(block);
+  return values;
+}
+
+template <ClaimScalar T>
+std::vector<T> Sampler<T>::pattern(const Block<T>& block) {
+  enum Shape { alternating, free_levels, pulses, more_pulses, spike, switching, shapes };
+  const auto shape = static_cast<Shape>(dice_.below(shapes));
+  const Index rounds = rounds_of(block);
+  if (rounds == 0) return {};
+  const auto some_round = [&] {
+    return dice_.chance(0.75) ? round(block) : Sampler(dice_, Mood::plain).round(block);
+  };
+  std::vector<std::vector<T>> levels{some_round(), some_round()};
+  if (is_bounded(block) && dice_.chance(0.4)) {
+    levels[1] = levels[0];
+    for (T& x : levels[1]) x = block.low + block.high - x;
+  }
+  const double longest = std::max(3.0, static_cast<double>(rounds) / 3);
+  const Index period = shape == alternating   ? 2
+                       : shape == more_pulses ? std::lround(std::pow(longest, dice_.unit())) + 1
+                                              : 2 + dice_.below(1 + dice_.below(8));
+  while (shape == free_levels && std::ssize(levels) < period) levels.push_back(some_round());
+  const Index pulse = dice_.chance(0.6) ? 1 : 1 + dice_.below(period - 1);
+  const Index place = dice_.chance(0.7) ? dice_.below(rounds) : dice_.below(2) * (rounds - 1);
+  const auto level_at = [&](Index t) -> Index {
+    if (shape == spike) return t == place;
+    if (shape == switching) return t > place;
+    return shape == free_levels ? t % period : t % period < pulse;
+  };
+  std::vector<T> values;
+  values.reserve(block.rows * block.columns);
+  for (Index t = 0; t < rounds; ++t)
+    std::ranges::copy(levels[level_at(t)], std::back_inserter(values));
+  // A first round that is half as strong breaks the ties that follow.
+  if (dice_.chance(0.3)) {
+    for (T& x : std::span(values).first(width_of(block))) x = (x + anchor(block)) / 2;
+  }
+  return values;
+}
+
+template <ClaimScalar T>
 void Sampler<T>::jitter(std::vector<T>& values, const Block<T>& block) {
   const double size = offset();
   const bool relative = dice_.chance(0.5);
@@ -232,6 +287,8 @@ std::vector<T> Sampler<T>::values(const Block<T>& block, std::span<const Segment
     }
   }
   if (size == 1) return {number(block)};
+  charge_work((std::same_as<T, Real> ? 200 : 25) * size);
+  if (mood_ != Mood::plain && rounds_of(block) >= 4 && dice_.chance(0.15)) return pattern(block);
   std::vector<T> fresh =
       block.rows > 1 && block.columns > 1 ? matrix(block) : sequence(block, size);
   if (mood_ == Mood::mixed && !is_integer && dice_.chance(0.2)) jitter(fresh, block);

@@ -15,6 +15,8 @@
 namespace lemmacheck::detail {
 namespace {
 
+constexpr std::uint64_t work_of_a_step = second / 4;
+
 struct Step {
   Tape<Real> tape;
   std::size_t place = 0;  ///< Shrinking resumes here, not at places already tried.
@@ -27,30 +29,36 @@ class Shrinker {
 
   /// Lazily, each proposal for `from`, judged if it is indeed simpler.
   rc::Seq<Step> operator()(const Step& from) const {
+    const auto tape = std::make_shared<const Tape<Real>>(from.tape);
     const std::vector<Position> all = places(from.tape);
     const auto cost = complexity(from.tape);
-    return rc::seq::mapcat(
-        rc::seq::range<std::size_t>(0, all.size()), [*this, from, all, cost](std::size_t i) {
-          if (inquiry_.stage_over()) return rc::Seq<Step>();
-          const std::size_t place = (from.place + i) % all.size();
-          return rc::seq::map(rc::seq::fromContainer(proposals(from.tape, all[place])),
-                              [*this, cost, place](Proposal&& proposal) {
-                                const Outcome outcome = outcome_if_simpler(proposal, cost);
-                                return Step{std::move(proposal.tape), place, outcome};
-                              });
-        });
+    return rc::seq::mapcat(rc::seq::range<std::size_t>(0, all.size()),
+                           [*this, tape, first = from.place, all, cost](std::size_t i) {
+                             if (inquiry_.stage_over()) return rc::Seq<Step>();
+                             const std::size_t place = (first + i) % all.size();
+                             return rc::seq::map(
+                                 rc::seq::fromContainer(proposals(*tape, all[place])),
+                                 [*this, tape, cost, place](const Proposal& proposal) {
+                                   return step_to(*tape, proposal, cost, place);
+                                 });
+                           });
   }
 
  private:
-  Outcome outcome_if_simpler(Proposal& proposal, const std::pair<Index, double>& cost) const {
-    if (inquiry_.stage_over()) return Outcome::outside;
-    for (Segment<Real>& segment : proposal.tape)
-      fit(segment, Block<Real>(segment.block), proposal.resize);
-    if (!(complexity(proposal.tape) < cost)) return Outcome::outside;
-    charge_work(20'000);
+  Step step_to(const Tape<Real>& from, const Proposal& proposal,
+               const std::pair<Index, double>& cost, std::size_t place) const {
+    if (inquiry_.stage_over()) return {};
+    Tape<Real> tape = from;
+    charge_work(2000 + 300 * entries_of(tape));
+    proposal.edit(tape);
+    for (Segment<Real>& segment : tape) fit(segment, Block<Real>(segment.block), proposal.resize);
+    if (!(complexity(tape) < cost)) return {};
+    charge_work(10'000);
     const Outcome outcome =
-        inquiry_.judge(proposal.tape, {.mood = Mood::simple, .resize = proposal.resize}).outcome;
-    return complexity(proposal.tape) < cost ? outcome : Outcome::outside;
+        inquiry_.judge(tape, {.mood = Mood::simple, .resize = proposal.resize}, work_of_a_step)
+            .outcome;
+    if (!(complexity(tape) < cost)) return {};
+    return {std::move(tape), place, outcome};
   }
 
   Inquiry& inquiry_;
@@ -58,14 +66,10 @@ class Shrinker {
 
 }  // namespace
 
-Judgement shrink(Inquiry& inquiry, Tape<Real> tape) {
-  const Outcome wanted = inquiry.judge(tape).outcome;
+void shrink(Inquiry& inquiry, Tape<Real> tape, Outcome wanted) {
   const auto tree =
       rc::shrinkable::shrinkRecur(Step{std::move(tape), 0, wanted}, Shrinker(inquiry));
-  Step simplest = rc::shrinkable::findLocalMin(tree, [&](const Step& step) {
-                    return step.outcome == wanted;
-                  }).first;
-  return inquiry.judge(simplest.tape);
+  rc::shrinkable::findLocalMin(tree, [&](const Step& step) { return step.outcome == wanted; });
 }
 
 }  // namespace lemmacheck::detail

@@ -5,33 +5,33 @@
 #include <cmath>
 #include <utility>
 
+#include <lemmacheck/number/detail/digits.hpp>
+
 namespace lemmacheck::detail {
 namespace {
 
-constexpr double bits_per_digit = 3.3219;
+constexpr double bits_of_double = 53;
 
 double bits(const Real& natural) {
-  const double size = natural.to_double();
-  return size < 1e300 ? std::log2(1 + size)
-                      : bits_per_digit * static_cast<double>(natural.str().size());
+  const long length = bit_length(natural);
+  return length < bits_beyond_double ? std::log2(1 + natural.to_double())
+                                     : static_cast<double>(length);
 }
 
 }  // namespace
 
 double complexity(const Real& x) {
+  charge_work(300);
   const double sign = x < 0 ? 0.25 : 0;
-  const Real top = abs(x.numerator());
-  if (x.is_integer()) return sign + bits(top);
-  const Real bottom = x.denominator();
-  double cost = bits(top) + bits(bottom);
-  // A decimal costs its digits, and little for its leading zeros.
-  const auto places = static_cast<int>(bottom.str().size()) - 1;
-  for (int extra = 0; extra <= 2 && cost > 8; ++extra) {
-    const Real digits = abs(x) * pow(Real(10), places + extra);
-    if (digits.is_integer())
-      cost = std::min(cost, bits(digits) + 6 + std::log2(1 + places + extra));
-  }
-  return sign + cost;
+  const bool whole = x.is_integer();
+  const double as_fraction =
+      whole ? bits(abs(x)) : bits(abs(x.numerator())) + bits(x.denominator());
+  const double overhead = whole ? bits_of_double : 6;
+  // A decimal costs its digits, and little for its zeros.
+  const std::optional<Decimal> decimal = as_fraction > overhead + 2 ? as_decimal(x) : std::nullopt;
+  if (!decimal) return sign + as_fraction;
+  return sign + std::min(as_fraction, bits(abs(decimal->significand)) + overhead +
+                                          std::log2(1 + std::abs(decimal->exponent)));
 }
 
 std::vector<Real> convergents(const Real& x, int most) {
@@ -52,15 +52,9 @@ std::vector<Real> convergents(const Real& x, int most) {
   return result;
 }
 
-Real round_to_places(const Real& x, int places) {
-  const Real unit = pow(Real(10), -places);
+Real round_to_places(const Real& x, long places) {
+  const Real unit = power_of_ten(-places);
   return (floor((x / unit + Real::ratio(1, 2)).midpoint()) * unit).midpoint();
-}
-
-int decade(const Real& x) {
-  const double size = std::abs(x.to_double());
-  if (std::isnormal(size)) return static_cast<int>(std::floor(std::log10(size)));
-  return static_cast<int>((bits(abs(x.numerator())) - bits(x.denominator())) / bits_per_digit);
 }
 
 Real simplest_within(const Real& x, const Real& tolerance, int most) {

@@ -4,15 +4,14 @@
 
 #include <numeric>
 
+#include <lemmacheck/search/detail/rounds.hpp>
 #include <lemmacheck/search/detail/simple_numbers.hpp>
 
 namespace lemmacheck::detail {
 namespace {
 
-constexpr std::int64_t largest_integer = std::int64_t{1} << 53;
-
 /// Which old index a new one takes its value from, or -1 for padding.
-Index origin(Index i, Index old_size, Index new_size, Resize resize) {
+Index origin(Index i, Index old_size, Index new_size, Resize resize, const Period& period) {
   if (old_size == 0) return -1;
   switch (resize) {
     case Resize::keep_front:
@@ -21,6 +20,8 @@ Index origin(Index i, Index old_size, Index new_size, Resize resize) {
       return std::max<Index>(i + old_size - new_size, 0);
     case Resize::stretch:
       return new_size == 1 ? 0 : (2 * i * (old_size - 1) + new_size - 1) / (2 * (new_size - 1));
+    case Resize::repeat:
+      return i < old_size ? i : period.start + (i - period.start) % period.length;
     case Resize::pad:
       break;
   }
@@ -30,12 +31,17 @@ Index origin(Index i, Index old_size, Index new_size, Resize resize) {
 template <ClaimScalar T>
 void reshape(Segment<T>& segment, const Block<T>& block, Resize resize) {
   const Block<T>& old = segment.block;
+  const Period of_rounds = (resize == Resize::repeat ? period_of(segment) : std::nullopt)
+                               .value_or(Period{0, rounds_of(old)});
+  const bool in_rows = width_of(old) == old.columns && rounds_of(old) == old.rows;
+  const Period of_rows = in_rows ? of_rounds : Period{0, old.rows};
+  const Period of_columns = in_rows ? Period{0, old.columns} : of_rounds;
   std::vector<T> values;
   values.reserve(block.rows * block.columns);
   for (Index i = 0; i < block.rows; ++i) {
-    const Index row = origin(i, old.rows, block.rows, resize);
+    const Index row = origin(i, old.rows, block.rows, resize, of_rows);
     for (Index j = 0; j < block.columns; ++j) {
-      const Index column = origin(j, old.columns, block.columns, resize);
+      const Index column = origin(j, old.columns, block.columns, resize, of_columns);
       values.push_back(row < 0 || column < 0 ? anchor(block)
                                              : segment.values[row * old.columns + column]);
     }
@@ -97,10 +103,12 @@ Block<T> usable(Block<T> block) {
     throw Undefined("an end of a domain is not a number");
   }
   if (block.kind == Block<T>::Kind::integers) {
-    block.low =
-        max(T(block.low_open ? floor(block.low) + 1 : ceil(block.low)), T(-largest_integer));
-    block.high =
-        min(T(block.high_open ? ceil(block.high) - 1 : floor(block.high)), T(largest_integer));
+    block.low = block.low_open ? floor(block.low) + 1 : ceil(block.low);
+    block.high = block.high_open ? ceil(block.high) - 1 : floor(block.high);
+    if constexpr (std::same_as<T, double>) {
+      block.low = std::max(block.low, -largest_integer);
+      block.high = std::min(block.high, largest_integer);
+    }
     block.low_open = block.high_open = false;
   }
   if (block.kind == Block<T>::Kind::distributions && block.columns == 0) throw EmptyDomain();
@@ -118,10 +126,16 @@ void fit(Segment<T>& segment, const Block<T>& block, Resize resize) {
   const Block<T>& old = segment.block;
   if (old.rows != block.rows || old.columns != block.columns) reshape(segment, block, resize);
   const bool ends_moved = old.low != block.low || old.high != block.high;
+  // Where the integers of `double` run out is no end of the domain.
+  const auto follows = [&](const T& from, const T& to) {
+    return ends_moved && is_finite(to) && std::abs(to_double(from)) != largest_integer;
+  };
+  const bool low_moved = follows(old.low, block.low);
+  const bool high_moved = follows(old.high, block.high);
   for (T& x : segment.values) {
-    if (ends_moved && certainly_equal(x, old.low) && is_finite(block.low)) {
+    if (low_moved && certainly_equal(x, old.low)) {
       x = block.low;
-    } else if (ends_moved && certainly_equal(x, old.high) && is_finite(block.high)) {
+    } else if (high_moved && certainly_equal(x, old.high)) {
       x = block.high;
     }
     x = clamp(x, block);
@@ -130,6 +144,17 @@ void fit(Segment<T>& segment, const Block<T>& block, Resize resize) {
   for (Index i = 0; segment.is_distribution() && i < block.rows; ++i) {
     normalise(std::span(segment.values).subspan(i * block.columns, block.columns));
   }
+}
+
+void balance(Segment<Real>& segment, Index row, Index spared) {
+  const Index columns = segment.block.columns;
+  Real total;
+  Index largest = -1;
+  for (Index i = row * columns; i < (row + 1) * columns; ++i) {
+    total += segment.values[i];
+    if (i != spared && (largest < 0 || segment.values[i] > segment.values[largest])) largest = i;
+  }
+  if (largest >= 0) segment.values[largest] = (segment.values[largest] + 1 - total).midpoint();
 }
 
 template <>
@@ -143,7 +168,10 @@ Real roughly(double x) {
 }
 
 Tape<Real> to_exact(const Tape<double>& tape) {
-  return convert<Real, double>(tape, [](const double& x) { return simplest_that_rounds_to(x); });
+  return convert<Real, double>(tape, [](const double& x) {
+    charge_work(200);
+    return simplest_that_rounds_to(x);
+  });
 }
 
 Tape<double> to_rounded(const Tape<Real>& tape) {

@@ -27,7 +27,7 @@ LEMMA("identity", .title = "True, though double sees it violated") {
 
 LEMMA("strict-tie", .title = "False, but no precision shows it") {
   const T x = given("x", reals(2, 3));
-  CLAIM(log(exp(x)) < x);
+  CLAIM(exp(log(1 + exp(x))) < 1 + exp(x));
 }
 
 LEMMA("never-met", .title = "Its assumptions cannot hold") {
@@ -38,7 +38,7 @@ LEMMA("never-met", .title = "Its assumptions cannot hold") {
 
 LEMMA("doubtful-assumption", .title = "True only because its assumption fails at every point") {
   const T x = given("x", reals(2, 3));
-  ASSUME(log(exp(x)) < x);
+  ASSUME(exp(log(1 + exp(x))) < 1 + exp(x));
   CLAIM(x < 0);
 }
 

@@ -42,10 +42,11 @@ TEST(Search, LooksForAWitnessBeforeItRefusesLargeCases) {
 
 TEST(Search, SaysUndecidedWhereAFailureCannotBeCertified) {
   for (const char* text :
-       {"for x in [2, 3]\nfor y in [2, x]\nclaim sqrt(log(x) - log(y)) > 0",
+       {"for x in [2, 3]\nfor y in [2, x]\nclaim sqrt(log(log(x)) - log(log(y))) > 0",
         "for x, y in [0, 2]\nassume exp(x) + y == 5/2\nclaim x + y >= 1.2",
-        "for n in 1..9\nfor v in [0, 1]^3\nassume log(n) < log(4)\nclaim v[n] <= 1"}) {
-    EXPECT_EQ(verdict_on(text), Verdict::undecided) << text;
+        "for n in 1..9\nfor v in [0, 1]^3\nassume log(e + n) < log(e + 4)\nclaim v[n] <= 1"}) {
+    const Result result = check(parse_claim(text, "t.claim"), {.cases = 10'000, .prove = false});
+    EXPECT_EQ(result.verdict, Verdict::undecided) << text;
   }
 }
 

@@ -2,7 +2,7 @@
 
 // Runs one case of a claim file that is given as text.
 
-#include <lemmacheck/certify/judge.hpp>
+#include <lemmacheck/certify/exhaust.hpp>
 #include <lemmacheck/text/claim_file.hpp>
 
 namespace lemmacheck::test {
@@ -17,6 +17,17 @@ inline detail::Judgement judged(std::string_view text, std::string_view at = "")
 
 inline Outcome outcome(std::string_view text, std::string_view at = "") {
   return judged(text, at).outcome;
+}
+
+struct Exhausted {
+  bool proves;
+  detail::CaseTally tally;
+};
+
+inline Exhausted exhaust(const Claim& claim) {
+  detail::Exhaustion exhaustion(claim);
+  exhaustion.go_on(100, detail::second, detail::Deadline());
+  return {exhaustion.proves(), exhaustion.tally()};
 }
 
 /// The message with which the text is refused, on reading it or on running the case.

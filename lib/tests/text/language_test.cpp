@@ -1,8 +1,6 @@
 // What claim files mean.
 #include <gmock/gmock.h>
 
-#include <lemmacheck/certify/exhaust.hpp>
-
 #include "text/cases.hpp"
 #include "text/samples.hpp"
 
@@ -128,7 +126,7 @@ TEST(Language, RememberedPartialSumsAreRightInAnyOrder) {
         << n;
   }
   const Claim scaled = parse("for c in 1..9\nlet d = c\nclaim sum(d for t in 1..40) == 40 * c");
-  EXPECT_TRUE(detail::exhaust(scaled, 100, 1'000'000'000, detail::Deadline()).proves());
+  EXPECT_TRUE(exhaust(scaled).proves);
 }
 
 TEST(Language, ACaseCostsTheSameWhateverRanBefore) {
@@ -209,20 +207,18 @@ TEST(Language, DomainsHoldWhatTheySay) {
 }
 
 TEST(Language, AClaimBindsEveryCaseThatReachesIt) {
-  const auto exhausted = [](std::string_view text) {
-    return detail::exhaust(parse(text), 100, 1'000'000'000, detail::Deadline());
-  };
-  EXPECT_TRUE(exhausted("for n in 1..5\nclaim n <= 5\nassume n <= 2\nclaim n <= 2").proves());
+  const auto exhausted = [](std::string_view text) { return exhaust(parse(text)); };
+  EXPECT_TRUE(exhausted("for n in 1..5\nclaim n <= 5\nassume n <= 2\nclaim n <= 2").proves);
   EXPECT_TRUE(
       exhausted("for n in 1..5\nclaim n <= 4\nassume n <= 2\nclaim n <= 2").tally.violation);
   EXPECT_TRUE(
       exhausted("for n in 1..5\nclaim n <= 4\nfor k in n..2\nclaim k <= 2").tally.violation);
-  EXPECT_TRUE(exhausted("for n in 1..5\nclaim n <= 5\nfor k in n..2\nclaim k <= 2").proves());
+  EXPECT_TRUE(exhausted("for n in 1..5\nclaim n <= 5\nfor k in n..2\nclaim k <= 2").proves);
   EXPECT_EQ(exhausted("for n in 1..5\nclaim n <= 5\nassume n > 5\nclaim n < 0").tally.certified, 0);
   // The first claim is false at 3 by too little to see, so it must not be passed over.
   EXPECT_FALSE(
       exhausted("for n in 2..3\nclaim exp(n) <= exp(3) - 1e-2000\nassume n < 3\nclaim n > 0")
-          .proves());
+          .proves);
   EXPECT_THAT(refusal("for x in [0, 1]\nclaim x <= 1/2\nassume x <= 1/2"),
               AllOf(HasSubstr(":3:1:"), HasSubstr("move it above")));
 }

@@ -8,10 +8,17 @@ namespace lemmacheck::detail {
 inline constexpr std::int64_t usual_cases = 10'000;
 inline constexpr std::int64_t usual_certified = 200;
 
-/// A second of nominal work.
-inline constexpr std::uint64_t second = 1'000'000'000;
+/// One turn of each way to a verdict, in this order. The limits of an exhaustion include what it
+/// did in earlier rounds.
+struct Round {
+  std::int64_t exhausted_cases = 0;
+  std::uint64_t exhaust_work = 0;
+  std::uint64_t proof_work = 0;
+  std::optional<SearchBudget> search{};
+};
 
-SearchBudget search_budget(const Claim& claim, const CheckOptions& options);
+/// Cheap rounds come first, so that an easy claim gets its verdict at once.
+std::vector<Round> plan_rounds(const Claim& claim, const CheckOptions& options);
 
 /// "default", or the flags that changed it.
 std::string budget_name(const CheckOptions& options);

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <lemmacheck/certify/tally.hpp>
+#include <lemmacheck/certify/detail/ruling.hpp>
 #include <lemmacheck/check/result.hpp>
 
 namespace lemmacheck::detail {
 
-/// Copies the counts and cases into the result, and sets the verdict that they give without a
-/// proof. `whole` says that the cases were all there are, or all that were asked for.
-void conclude(Result& result, const Tally& tally, bool whole);
+/// Writes the ruling on the dossier into the result, with its counts and its cases.
+void conclude(Result& result, const Dossier& dossier);
 
 /// Why a case is outside the domain or the assumptions.
 std::string why_excluded(const Judgement& judgement);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lemmacheck/search/detail/sampler.hpp>
+#include <lemmacheck/search/detail/sizes.hpp>
 
 namespace lemmacheck::detail {
 
@@ -16,18 +17,22 @@ struct Style {
 template <ClaimScalar T>
 class Player : public Choices<T> {
  public:
-  Player(Tape<T>& tape, Dice& dice, const Style& style)
-      : tape_(tape), sampler_(dice, style.mood, style.size), resize_(style.resize) {}
+  /// With `sizes`, it keeps within them.
+  Player(Tape<T>& tape, Dice& dice, const Style& style, const Sizes* sizes = nullptr)
+      : tape_(tape), sampler_(dice, style.mood, style.size), resize_(style.resize), sizes_(sizes) {}
 
   std::span<const T> draw(const Block<T>& asked) override {
     const Block<T> block = usable(asked);
+    const bool limited = sizes_ != nullptr && is_size(block);
+    const Block<T> affordable = limited ? sizes_->narrowed(block, position_) : block;
     if (position_ == tape_.size() || tape_[position_].block.kind != block.kind) {
       tape_.resize(position_);
-      tape_.push_back({block, sampler_.values(block, tape_)});
+      tape_.push_back({block, sampler_.values(affordable, tape_)});
     }
     Segment<T>& segment = tape_[position_++];
     fit(segment, block, resize_);
-    charge_work(60 + 12 * segment.values.size());
+    if (limited) segment.values[0] = min(segment.values[0], affordable.high);
+    charge_work(60 + (std::same_as<T, Real> ? 250 : 12) * segment.values.size());
     return segment.values;
   }
 
@@ -43,6 +48,7 @@ class Player : public Choices<T> {
   Tape<T>& tape_;
   Sampler<T> sampler_;
   Resize resize_;
+  const Sizes* sizes_;
   std::size_t position_ = 0;
 };
 

@@ -1,11 +1,29 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <vector>
 
 #include <lemmacheck/claim/trial.hpp>
 
 namespace lemmacheck::detail {
+
+/// Numbers the links of a claim's chains. Past a few dozen they share numbers, so that a very long
+/// chain costs the search no more than a short one.
+class Links {
+ public:
+  static constexpr int most = 64;
+  int number_of(int line, int link);
+
+ private:
+  struct Slot {
+    int line = 0;
+    int link = 0;
+    int number = -1;
+  };
+  std::array<Slot, most> slots_{};
+  int count_ = 0;
+};
 
 /// The tightest of the comparisons that one link of one claim made in a run.
 struct Margin {
@@ -37,7 +55,7 @@ struct Reading {
 };
 
 template <ClaimScalar T>
-void read(const Transcript<T>& transcript, Reading<T>& reading);
+void read(const Transcript<T>& transcript, Links& links, Reading<T>& reading);
 
 /// Ways to rank slack. Each has minima that mislead, and they differ.
 enum class Lens {

@@ -13,12 +13,16 @@ enum class Mood { plain, corners, simple, mixed };
 template <ClaimScalar T>
 class Sampler {
  public:
-  /// `size`, from 0 to 100 as in RapidCheck, says how extreme the values may be.
+  /// `size`, from 0 to 100 says how extreme the values may be.
   Sampler(Dice& dice, Mood mood, int size = 100) : dice_(dice), mood_(mood), size_(size) {}
 
   T number(const Block<T>& block);
   /// It may copy one of the `earlier` segments, closely or exactly.
   std::vector<T> values(const Block<T>& block, std::span<const Segment<T>> earlier);
+  /// The entries of one round (see rounds.hpp).
+  std::vector<T> round(const Block<T>& block);
+  /// Rounds that alternate, repeat, spike or switch.
+  std::vector<T> pattern(const Block<T>& block);
 
  private:
   double offset();
@@ -27,7 +31,7 @@ class Sampler {
   T simple(const Block<T>& block);
   T any_magnitude(const Block<T>& block);
   T near(const T& centre, const Block<T>& block);
-  T integer(const Block<T>& block);
+  T integer(Block<T> block);
   std::vector<T> independent(const Block<T>& block, Index size);
   std::vector<T> profile(const Block<T>& block, Index size);
   std::vector<T> sequence(const Block<T>& block, Index size);

@@ -6,17 +6,15 @@
 
 namespace lemmacheck::detail {
 
-/// Roughly the bits it takes to write `x`, as a fraction or a decimal. Integers rank by size.
+/// Roughly the bits it takes to write `x`, as a fraction or a decimal. Integers that `double`
+/// holds rank by size.
 double complexity(const Real& x);
 
 /// The convergents of the continued fraction of `x`, the simplest first.
 std::vector<Real> convergents(const Real& x, int most);
 
 /// The multiple of 10^-places that is nearest to `x`.
-Real round_to_places(const Real& x, int places);
-
-/// The power of ten of the leading digit of a non-zero `x`, give or take one.
-int decade(const Real& x);
+Real round_to_places(const Real& x, long places);
 
 /// The first of `most` convergents that is within `tolerance` of `x`, or else `x`.
 Real simplest_within(const Real& x, const Real& tolerance, int most = 24);

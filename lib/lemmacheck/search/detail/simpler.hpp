@@ -9,8 +9,9 @@ namespace lemmacheck::detail {
 /// Fewer numbers are simpler, and then numbers that are shorter to write.
 std::pair<Index, double> complexity(const Tape<Real>& tape);
 
+/// An edit, made only when it is tried: a large case has too many to hold as copies.
 struct Proposal {
-  Tape<Real> tape;
+  std::function<void(Tape<Real>&)> edit;
   Resize resize = Resize::keep_front;
 };
 

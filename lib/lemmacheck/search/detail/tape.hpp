@@ -6,6 +6,15 @@
 
 namespace lemmacheck::detail {
 
+/// `double` holds every integer up to this.
+inline constexpr double largest_integer = 0x1p53;
+
+/// Whether it is one integer, as a size or a horizon is.
+template <ClaimScalar T>
+bool is_size(const Block<T>& block) {
+  return block.kind == Block<T>::Kind::integers && block.rows * block.columns == 1;
+}
+
 /// The numbers chosen for one block, and the block as it was when they were last played.
 template <ClaimScalar T>
 struct Segment {
@@ -13,6 +22,7 @@ struct Segment {
   std::vector<T> values;
 
   bool is_integer() const { return block.kind == Block<T>::Kind::integers; }
+  bool is_size() const { return detail::is_size(block); }
   bool is_distribution() const { return block.kind == Block<T>::Kind::distributions; }
   Index size() const { return std::ssize(values); }
 };
@@ -34,7 +44,8 @@ struct Position {
 };
 
 /// How an array follows a change of its size.
-enum class Resize { keep_front, keep_back, stretch, pad };
+enum class Resize { keep_front, keep_back, stretch, pad, repeat };
+inline constexpr int resizes = 5;
 
 /// The same set with exact ends, closed if they are integers. Throws `EmptyDomain`.
 template <ClaimScalar T>
@@ -43,6 +54,9 @@ Block<T> usable(Block<T> block);
 /// Moves the values into `block`. One that lay on an end of the old block stays on that end.
 template <ClaimScalar T>
 void fit(Segment<T>& segment, const Block<T>& block, Resize resize);
+
+/// Lets the largest entry of a row, other than `spared`, bring the row's sum back to 1.
+void balance(Segment<Real>& segment, Index row, Index spared = -1);
 
 /// The point of the block's closure nearest to zero.
 template <ClaimScalar T>

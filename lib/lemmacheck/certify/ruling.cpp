@@ -1,0 +1,110 @@
+#include <lemmacheck/certify/detail/ruling.hpp>
+
+#include <lemmacheck/certify/weigh_evidence.hpp>
+
+namespace lemmacheck::detail {
+namespace {
+
+constexpr std::int64_t fewest_accepted = 20;
+
+struct Grounds {
+  Verdict verdict;
+  std::string reason{};
+  std::optional<Judgement> witness{};
+};
+
+/// The searched and the enumerated cases together. They overlap, so a count of judged cases is the
+/// larger of the two and not their sum.
+CaseTally cases_that_count(const Dossier& dossier) {
+  const CaseTally& searched = dossier.examiner().tally();
+  const CaseTally& enumerated = dossier.exhaustion().tally();
+  CaseTally tally = enumerated;
+  tally.add(searched);
+  const bool complete = dossier.exhaustion().complete();
+  const CaseTally& larger =
+      complete || enumerated.certified > searched.certified ? enumerated : searched;
+  tally.certified = larger.certified;
+  tally.excluded = larger.excluded;
+  tally.ties = larger.ties;
+  // A complete pass has the last word on each case. In any other, nobody has asked whether an open
+  // case shows a sign of a violation.
+  const CaseTally& doubts = complete ? enumerated : searched;
+  tally.suspicion = doubts.suspicion;
+  tally.out_of_reach = doubts.out_of_reach;
+  return tally;
+}
+
+Grounds in_doubt(const Judgement& judgement) {
+  return {Verdict::undecided, fmt::format("at {} digits, {}", judgement.digits, judgement.message),
+          judgement};
+}
+
+/// What cases show when none fails and nothing is proved.
+Grounds from_cases(const Dossier& dossier, const CaseTally& tally) {
+  if (tally.strict_tie) return in_doubt(*tally.strict_tie);
+  if (tally.suspicion) return in_doubt(*tally.suspicion);
+  const bool complete = dossier.exhaustion().complete();
+  if (dossier.shortfall() && !complete) return {Verdict::undecided, *dossier.shortfall()};
+  // `double` lets through cases on the edge of an assumption, which `Real` may then exclude.
+  const bool too_few = complete || !dossier.examiner().sampled()
+                           ? tally.certified == 0
+                           : std::max(tally.accepted, tally.certified) <
+                                     std::min(fewest_accepted, 1 + tally.cases / 10) ||
+                                 (tally.certified < 3 && tally.excluded > fewest_accepted);
+  if (too_few && tally.out_of_reach == 0 && tally.cases > 0) {
+    return {Verdict::vacuous,
+            fmt::format("too few cases met the assumptions ({} certified of {} tried); build them "
+                        "into the domains, or see whether they can hold at all",
+                        tally.certified, tally.cases)};
+  }
+  if (tally.certified <= tally.out_of_reach) {
+    return {Verdict::undecided, fmt::format("only {} of the {} cases tried could be certified",
+                                            tally.certified, tally.cases)};
+  }
+  return {Verdict::survived};
+}
+
+Grounds from_body(const Dossier& dossier, const CaseTally& tally) {
+  if (tally.violation) return {Verdict::refuted, "", tally.violation};
+  if (tally.error) return {Verdict::error, tally.error->message, tally.error};
+  if (dossier.exhaustion().proves())
+    return {Verdict::proved, fmt::format("exhaustion of all {} cases", tally.certified)};
+  if (dossier.proof()) return {Verdict::proved, dossier.proof()->method};
+  return from_cases(dossier, tally);
+}
+
+/// Short games are not the whole domain of a bound, so long runs have a say unless those refute it.
+Grounds with_long_runs(Grounds body, const Evidence& evidence) {
+  const Finding finding = weigh(evidence);
+  const bool standing = body.verdict == Verdict::proved || body.verdict == Verdict::survived;
+  if (body.verdict == Verdict::refuted) return body;
+  switch (finding.kind) {
+    case Finding::Kind::contradicted:
+      return {Verdict::contradicted, finding.reason};
+    case Finding::Kind::supported:
+      return standing ? Grounds{Verdict::survived} : body;
+    case Finding::Kind::doubted:
+      return standing ? Grounds{Verdict::undecided, finding.reason} : body;
+    case Finding::Kind::vacuous:
+      break;
+  }
+  return standing ? Grounds{Verdict::vacuous, finding.reason} : body;
+}
+
+}  // namespace
+
+Ruling rule(const Dossier& dossier) {
+  CaseTally tally = cases_that_count(dossier);
+  const bool only_simulated = !dossier.claim().in_real && dossier.evidence();
+  Grounds grounds = only_simulated ? Grounds{Verdict::survived} : from_body(dossier, tally);
+  if (dossier.evidence()) {
+    grounds = with_long_runs(std::move(grounds), *dossier.evidence());
+  } else if (dossier.claim().measure && grounds.verdict == Verdict::proved) {
+    grounds = {Verdict::undecided, "its long games have not been played"};
+  }
+  if (dossier.failure() && grounds.verdict != Verdict::refuted)
+    grounds = {Verdict::error, *dossier.failure()};
+  return {grounds.verdict, std::move(grounds.reason), std::move(grounds.witness), std::move(tally)};
+}
+
+}  // namespace lemmacheck::detail

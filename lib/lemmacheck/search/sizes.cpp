@@ -1,0 +1,69 @@
+#include <lemmacheck/search/detail/sizes.hpp>
+
+namespace lemmacheck::detail {
+namespace {
+
+constexpr double never_narrowed = 3;
+constexpr std::uint64_t work_of_a_cheap_run = 200'000;
+constexpr std::int64_t cases_to_tell_the_cost = 8;
+
+template <ClaimScalar T>
+bool is_open_ended(const Segment<T>& segment) {
+  return segment.is_size() && to_double(segment.block.high) >= largest_integer;
+}
+
+}  // namespace
+
+template <ClaimScalar T>
+Block<T> Sizes::narrowed(Block<T> block, std::size_t place) const {
+  const auto& ceilings = ceilings_[scalar<T>];
+  const auto ceiling = ceilings.find(place);
+  const bool capped = ceiling != ceilings.end() && to_double(block.high) >= largest_integer;
+  if (reach == 1 && !capped) return block;
+  const T start = max(block.low, T(0));
+  double span = std::min(to_double(T(block.high - start)), largest_integer);
+  if (capped) span = std::min(span, ceiling->second.highest);
+  if (span > never_narrowed) span = std::max(never_narrowed, std::pow(span, reach));
+  block.high = min(block.high, T(start + T(static_cast<std::int64_t>(std::max(span, 0.0)))));
+  return block;
+}
+
+template <ClaimScalar T>
+void Sizes::learn(const Tape<T>& tape, Ending ending, std::uint64_t work) {
+  Ceiling* suspect = nullptr;
+  double excess = 1;
+  for (std::size_t place = 0; place < tape.size(); ++place) {
+    if (!is_open_ended(tape[place])) continue;
+    Ceiling& ceiling = ceilings_[scalar<T>][place];
+    const double size = std::min(
+        to_double(T(tape[place].values[0] - max(tape[place].block.low, T(0)))), largest_integer);
+    if (ending == Ending::returned) {
+      ceiling.afforded = std::max(ceiling.afforded, size);
+      if (size >= ceiling.highest - 1 && work < work_of_a_cheap_run)
+        ceiling.highest = std::min(4 * ceiling.highest, largest_integer);
+    } else if (ending == Ending::too_costly && size / ceiling.afforded > excess) {
+      suspect = &ceiling;
+      excess = size / ceiling.afforded;
+    }
+  }
+  if (suspect != nullptr) suspect->highest = suspect->afforded * std::sqrt(excess);
+}
+
+template Block<double> Sizes::narrowed(Block<double>, std::size_t) const;
+template Block<Real> Sizes::narrowed(Block<Real>, std::size_t) const;
+template void Sizes::learn(const Tape<double>&, Ending, std::uint64_t);
+template void Sizes::learn(const Tape<Real>&, Ending, std::uint64_t);
+
+void SizeTurns::take(const std::function<std::int64_t()>& task) {
+  const bool in_turns = full_cases_ < cases_to_tell_the_cost || costly();
+  const auto turn = in_turns ? std::ranges::min_element(work_) : work_.end() - 1;
+  sizes_.reach =
+      static_cast<double>(1 + (turn - work_.begin())) / static_cast<double>(work_.size());
+  const std::uint64_t start = work_done();
+  const std::int64_t cases = task();
+  *turn += work_done() - start;
+  if (sizes_.reach == 1) full_cases_ += cases;
+  sizes_.reach = 1;
+}
+
+}  // namespace lemmacheck::detail
