@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <deque>
+#include <utility>
 
 #include <lemmacheck/check/detail/freshness.hpp>
 
@@ -61,17 +62,11 @@ class CheckRun {
     const auto settings = [](const Result& r) { return std::tie(r.version, r.seed, r.budget); };
     if (settings(*earlier) != settings(wanted) || !detail::is_current(*earlier, description))
       return;
-    const std::string before = to_json(*earlier);
     detail::restate(*earlier, description);
     earlier->path = description.path;
-    const bool unchanged = request_.resume && to_json(*earlier) == before;
     task.result = std::move(earlier);
     task.kept = true;
-    if (unchanged) {
-      task.result->saved_as = result_file(*request_.out, task.claim.id);
-    } else {
-      save(task);
-    }
+    save(task);
   }
 
   std::deque<std::size_t> pending() {
@@ -136,27 +131,33 @@ class CheckRun {
     print_json(false);
   }
 
-  /// One point says nothing of the rest of a domain. It is kept only to overturn what is saved.
-  bool is_worth_saving(const Task& task) const {
-    if (!task.at) return true;
-    if (task.result->verdict != Verdict::refuted) return false;
-    const std::optional<Result> saved = saved_result(*request_.out, task.claim.id);
-    return !saved || saved->verdict != Verdict::refuted ||
-           !detail::is_current(*saved, *task.result);
-  }
-
   void save(Task& task) {
     if (!request_.out) return;
-    if (!is_worth_saving(task)) {
+    Result& result = *task.result;
+    std::optional<Result> saved = saved_result(*request_.out, result.id);
+    const bool known_false =
+        saved && saved->verdict == Verdict::refuted && detail::is_current(*saved, result);
+    // One point says nothing of the rest of a domain, so it is saved only to overturn a pass.
+    if (task.at && (known_false || result.verdict != Verdict::refuted)) {
       fmt::print(stderr, "lemmacheck: one case is no result for {}, so nothing is saved\n",
-                 task.claim.id);
+                 result.id);
       return;
     }
+    // A witness stands even if another seed or budget misses it. Only a basis shows that it still
+    // can.
+    if (known_false && !saved->basis.empty() && saved->version == result.version &&
+        result.verdict != Verdict::refuted) {
+      fmt::print(stderr, "lemmacheck: this run missed the saved witness of {}, which stands\n",
+                 result.id);
+      detail::restate(*saved, result);
+      result = *std::exchange(saved, std::nullopt);
+    }
+    const bool unchanged = task.kept && saved && to_json(*saved) == to_json(result);
     try {
-      task.result->saved_as = result_file(*request_.out, task.claim.id);
-      save_result(*request_.out, *task.result);
+      result.saved_as = result_file(*request_.out, result.id);
+      if (!unchanged) save_result(*request_.out, result);
     } catch (const InputError& error) {  // The result is still printed.
-      task.result->saved_as.clear();
+      result.saved_as.clear();
       complain(error.what());
     }
   }

@@ -115,11 +115,13 @@ TEST_F(Freshness, OnePointNeverReplacesARefutationAndIsNoPass) {
   EXPECT_THAT(report("point").err, HasSubstr("holds no results"));
 }
 
-TEST_F(Freshness, APointThatRefutesOverturnsAPass) {
+TEST_F(Freshness, APointThatRefutesOverturnsAPassForGood) {
   write("needle.claim", "for n in 1..1000000000\nclaim abs(7 * n - 864197523) > 0\n");
   run("lemmacheck check needle.claim --cases 1 --no-proof --out r");
   ASSERT_NE(saved("needle"), Verdict::refuted);
   run("lemmacheck check needle.claim --at n=123456789 --out r");
+  EXPECT_EQ(saved("needle"), Verdict::refuted);
+  EXPECT_EQ(run("lemmacheck check needle.claim --cases 1 --no-proof --out r").status, 1);
   EXPECT_EQ(saved("needle"), Verdict::refuted);
 }
 
