@@ -29,7 +29,10 @@ double hard_limit(double seconds) { return 1.5 * seconds + 1; }
   const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, jobs);
   std::FILE* out = fdopen(pipe, "w");
   if (out == nullptr) _exit(1);
-  // PROGRESS
+  options.progress = [out](const Result& so_far) {
+    fmt::print(out, "{}{}\n", progress_mark, to_json(so_far));
+    std::fflush(out);
+  };
   std::string answer;
   try {
     answer = to_json(check(claim, options));

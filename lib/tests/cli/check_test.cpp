@@ -100,7 +100,7 @@ TEST_F(Check, ListsKindsAndAnswersForItself) {
 }
 
 TEST_F(Check, AClaimThatCrashesOrHangsTakesNoOtherDown) {
-  const Output output = run("unruly check --seconds 1 --json");
+  const Output output = run("unruly check a-good b-crashes c-hangs d-prints --seconds 1 --json");
   std::vector<Verdict> verdicts;
   for (const std::string& line : output.lines()) verdicts.push_back(result_from_json(line).verdict);
   EXPECT_THAT(verdicts, testing::ElementsAre(Verdict::proved, Verdict::error, Verdict::undecided,
@@ -123,6 +123,25 @@ TEST_F(Check, AnInterruptedRunSaysHowToGoOn) {
   const Output output = stop_with("TERM");
   EXPECT_EQ(output.status, 143);
   EXPECT_THAT(output.err, HasSubstr("--resume"));
+}
+
+TEST_F(Check, AnInterruptedClaimPrintsWhatItTriedAndSavesNothing) {
+  const Output output =
+      run("STALL=stalled unruly check d-stalls --cases 1e9 --out r --json & "
+          "until [ -e stalled ]; do sleep 0.05; done; kill $!; wait $!");
+  const Result result = result_from_json(output.out);
+  EXPECT_EQ(result.verdict, Verdict::undecided);
+  EXPECT_GT(result.cases, 1000);
+  EXPECT_THAT(result.message,
+              StartsWith(fmt::format("it was interrupted, with {} cases", result.cases)));
+  EXPECT_THAT(gaps({"r"}), StartsWith("d-stalls: its result is missing"));
+}
+
+TEST_F(Check, AClaimThatRanOutOfTimeIsNotResumed) {
+  EXPECT_THAT(run("unruly check c-hangs --seconds 0.1 --out r").out,
+              HasSubstr("exceeding --seconds 0.1, with"));
+  EXPECT_THAT(run("WAKE=1 unruly check c-hangs --seconds 0.1 --out r --resume").out,
+              testing::Not(HasSubstr("exceeding")));
 }
 
 TEST_F(Check, AFailedWriteIsNamed) {
