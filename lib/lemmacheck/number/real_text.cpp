@@ -92,16 +92,18 @@ std::string bounds(const Real& enclosure, int digits) {
                      rounded(x.high(), digits, MPFR_RNDU));
 }
 
-/// As "-1.5e-400", unless `parse` would refuse the exponent.
-std::optional<std::string> scientific(const Real& x) {
+/// As "0.015" or "-1.5e-400", unless `parse` would refuse the exponent.
+std::optional<std::string> decimal_form(const Real& x) {
   const std::optional<detail::Decimal> decimal = detail::as_decimal(x);
   if (!decimal) return std::nullopt;
   std::string digits = abs(decimal->significand).str();
   const long exponent = decimal->exponent + std::ssize(digits) - 1;
   if (std::abs(exponent) > largest_exponent) return std::nullopt;
+  const char* sign = x < 0 ? "-" : "";
+  if (exponent < 0 && exponent > -6)
+    return fmt::format("{}0.{}{}", sign, std::string(-exponent - 1, '0'), digits);
   if (digits.size() > 1) digits.insert(digits.begin() + 1, '.');
-  return fmt::format("{}{}{}", x < 0 ? "-" : "", digits,
-                     exponent == 0 ? "" : fmt::format("e{}", exponent));
+  return fmt::format("{}{}{}", sign, digits, exponent == 0 ? "" : fmt::format("e{}", exponent));
 }
 
 }  // namespace
@@ -129,7 +131,7 @@ std::string Real::str() const {
 std::string Real::compact() const {
   std::string fraction = str();
   if (!is_exact() || fraction.size() <= least_saving) return fraction;
-  const std::optional<std::string> other = scientific(*this);
+  const std::optional<std::string> other = decimal_form(*this);
   return other && other->size() + least_saving <= fraction.size() ? *other : fraction;
 }
 

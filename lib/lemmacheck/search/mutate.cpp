@@ -22,7 +22,7 @@ class Move {
     if (dice_.chance(0.04)) return resample();
     if (dice_.chance(0.06)) return redraw_entry();
     if (tape_[index_].is_integer()) return step_integer();
-    if (dice_.chance(0.12) && move_with_fellow()) return;
+    if (dice_.chance(values_.size() > 1 ? 0.18 : 0.12) && move_with_fellow()) return;
     if (dice_.chance(0.06)) return move_to_end();
     if (values_.size() == 1 || dice_.chance(0.3)) return nudge(entry_, step_);
     move_array();
@@ -138,9 +138,22 @@ class Move {
         fellow.values.size() != values_.size()) {
       return false;
     }
-    const Index style = dice_.below(4);
+    const Index style = dice_.below(values_.size() > 1 ? 6 : 4);
     const T factor = style == 0 ? roughly<T>(step_) : T(1 + growth(3 * step_));
     const auto chosen = static_cast<std::size_t>(&entry_ - values_.data());
+    if (style == 4) {
+      // The gap at one entry goes to another.
+      const T gap = entry_ - fellow.values[chosen];
+      entry_ -= gap;
+      values_[dice_.below(std::ssize(values_))] += gap;
+      return true;
+    }
+    if (style == 5) {
+      const T shift = (entry_ - anchor(block_)) * growth(3 * step_);
+      entry_ += shift;
+      fellow.values[chosen] += shift;
+      return true;
+    }
     for (std::size_t i = 0; i < values_.size(); ++i) {
       if (style < 2) {
         values_[i] = fellow.values[i] + (values_[i] - fellow.values[i]) * factor;
