@@ -10,7 +10,7 @@ namespace lemmacheck::detail {
 namespace {
 
 constexpr std::uint64_t work_for_a_suspect = 4 * second;
-constexpr std::uint64_t work_of_a_throw = 5000;
+constexpr std::uint64_t work_of_a_throw = 10'000;
 /// A relative failure in `double` that is smaller than the first is rounding, and one that is
 /// larger than the second is not explained by a root of rounding.
 constexpr double plain_rounding = 1e-13;
@@ -174,7 +174,7 @@ Ending Examiner::rehearse(Choices<T>& choices, Transcript<T>& transcript, std::u
       claim_.in_double(trial);
     }
   } catch (const EmptyDomain&) {
-    charge_work(work_of_a_throw / 2);
+    charge_work(work_of_a_throw);
   } catch (const PastLimit&) {
     note_refusal();
     ending = Ending::skipped;

@@ -55,7 +55,8 @@ void Exhaustion::go_on(std::int64_t most_cases, std::uint64_t most_work, const D
          !deadline.passed() && !is_hopeless()) {
     const std::uint64_t share = (most_work - work_) / stretches_.size();
     const auto turn = [&](Index i) {
-      take_turn(stretches_[i], std::min(share, work_of_a_turn), share, largest_span);
+      take_turn(stretches_[i], std::min(share, work_of_a_turn), std::max(share, most_work / 3),
+                largest_span);
     };
     const std::uint64_t own_work = work_done();
     const std::uint64_t earlier_work = work_;

@@ -9,6 +9,7 @@ constexpr std::array ladder{500L, 5000L, largest_exponent, 60L};
 /// An offset from any point but zero must outlast a subtraction at the judge's highest precision.
 constexpr long deepest_offset = 20'000;
 constexpr int most_digits = 4000;
+constexpr int most_steps = 60;
 
 /// A way for a number to be extreme: on one side of `centre`, close to it or far from it.
 struct Approach {
@@ -109,7 +110,8 @@ class Extremist {
     const Goal goal{ranked.empty() ? 0 : dice_.one_of(ranked)->goal.link, Lens::relative};
     const bool finely = dice_.chance(0.2);
     Score best = play(plan, goal, finely);
-    for (int misses = 0; misses < 3 && !inquiry_.stage_over();) {
+    for (int step = 0, misses = 0; step < most_steps && misses < 6 && !inquiry_.stage_over();
+         ++step) {
       Plan next = plan;
       const double factor = std::exp2(dice_.sign() * 2 * dice_.fraction(1.5));
       const Index chosen = dice_.below(std::ssize(next) + 1);
@@ -118,8 +120,8 @@ class Extremist {
           next[i].exponent = std::lround(factor * static_cast<double>(depth_of(next[i])));
       }
       const Score result = play(next, goal, finely);
-      const bool gained = result < Score{best.obstacles, 0.999 * best.value};
-      misses += gained && best.value > 1e-9 ? 0 : 1;
+      // Sliding into an equality is no gain.
+      misses = result < best && best.value > 1e-9 ? 0 : misses + 1;
       if (result < best) std::tie(plan, best) = std::pair(std::move(next), result);
     }
   }

@@ -75,7 +75,15 @@ class Line {
     return k < sizes.size() ? sizes[k] : NAN;
   }
 
-  /// By golden sections. A zero is a minimum that is sharp at every scale.
+  /// The size of the largest sides.
+  double sides_at(double x) {
+    Tape<Real> tape = at(Real::exactly(x));
+    const Reading<Real>& reading = inquiry_.glimpse(tape, Precision::default_digits);
+    return reading.accepted() ? std::ranges::max(reading.margins, {}, &Margin::size).size : NAN;
+  }
+
+  /// By golden sections. A zero is a minimum that is sharp at every scale. It counts only if the
+  /// sides blow up, since an algorithm may guard its division, as elimination does by pivoting.
   std::optional<double> zero_of(std::size_t k, double low, double middle, double high) {
     const double aside = 1e-6 * (high - low);
     double least = divisor_at(k, middle);
@@ -92,7 +100,9 @@ class Line {
       }
     }
     const bool sharp =
-        divisor_at(k, middle - aside) > 20 * least && divisor_at(k, middle + aside) > 20 * least;
+        std::ranges::all_of(std::array{middle - aside, middle + aside}, [&](double x) {
+          return divisor_at(k, x) > 20 * least && sides_at(middle) > 10 * sides_at(x);
+        });
     return sharp ? std::optional(middle) : std::nullopt;
   }
 
@@ -125,6 +135,7 @@ std::optional<std::string> find_pole(Inquiry& inquiry) {
     inquiry.sizes.reach = 1;
     if (!accepted && !inquiry.accepted.empty())
       base = to_exact(inquiry.dice.one_of(inquiry.accepted.tapes()));
+    base = snapped(base, 1);
     const Tape<double> rounded = to_rounded(base);
     for (std::size_t s = 0; s < base.size(); ++s) {
       if (base[s].is_integer() || base[s].size() == 0) continue;
@@ -132,11 +143,12 @@ std::optional<std::string> find_pole(Inquiry& inquiry) {
       const std::optional<double> x = line.find_pole(grid_on(rounded[s].block));
       if (!x) continue;
       // A simple zero can be judged, and then there is nothing left to guess.
-      const Real point = simplest_within(Real::exactly(*x), roughly<Real>(1e-12 * std::abs(*x)));
+      const Real point =
+          simplest_within(Real::exactly(*x), roughly<Real>(1e-12 * (1 + std::abs(*x))));
       Tape<Real> tape = line.at(point);
       const Judgement judgement = inquiry.judge(tape);
       if (judgement.outcome == Outcome::undefined) return std::nullopt;
-      if (point.denominator() > 10'000 || base[s].is_distribution())
+      if (point.denominator() > 100'000 || (base[s].is_distribution() && point != 0))
         return describe_point(judgement.inputs);
     }
   }

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::uint64_t shrink_work = second * 4 / 5;
 constexpr std::uint64_t worsen_work = second / 100;
+constexpr std::uint64_t largest_work = second / 2;
 constexpr std::uint64_t pole_work = second / 10;
 constexpr std::uint64_t least_extreme_work = second / 25;
 /// Once a case is past a limit, only a witness that is found at once saves the file from refusal.
@@ -31,7 +32,7 @@ void run_stages(Inquiry& inquiry, const SearchBudget& budget, std::span<const Re
     generate(inquiry);
     begin(budget.generated / 10, budget.double_work / 16, 0.2);
     visit_landmarks(inquiry, landmarks);
-    begin(any_number, budget.double_work, 0.2);
+    begin(any_number, largest_work, 0.2);
     try_largest(inquiry);
   }
   if (budget.refined > 0) {

@@ -47,6 +47,9 @@ void reshape(Segment<T>& segment, const Block<T>& block, Resize resize) {
     }
   }
   segment.values = std::move(values);
+  // At once, since a limit on work may stop the rest of the fitting.
+  segment.block.rows = block.rows;
+  segment.block.columns = block.columns;
 }
 
 template <ClaimScalar T>
