@@ -219,6 +219,7 @@ Fields link_view(const Scene& scene, const Entry& entry) {
   link.insert(
       {{"id", entry.result.id},
        {"anchor", anchor(entry.result.id)},
+       {"broken_proof", entry.shares_file && !scene.outline.false_premises(entry).empty()},
        {"titled", !about.title.empty() || !step.empty()},
        {"title", about.title.empty() ? scene.markup.text(step.empty() ? entry.result.id : step)
                                      : scene.markup.prose(without_full_stop(about.title))}});

@@ -124,7 +124,8 @@ std::string verdict_name(const Entry& entry) {
 std::string verdict_sentence(const Entry& entry) {
   switch (entry.standing) {
     case Standing::remark:
-      return "There is nothing here to compute.";
+      return entry.shares_file ? "Its file marks it as a remark, so it was not checked."
+                               : "There is nothing here to compute.";
     case Standing::missing:
       return "There is no usable result, so nothing is known.";
     case Standing::needed:

@@ -1,6 +1,7 @@
 // `lemmacheck check` and `list`, as a user meets them.
 #include <gmock/gmock.h>
 
+#include <lemmacheck/check/describe.hpp>
 #include <lemmacheck/check/store.hpp>
 
 #include "cli/program.hpp"
@@ -142,6 +143,49 @@ TEST_F(Check, AClaimThatRanOutOfTimeIsNotResumed) {
               HasSubstr("exceeding --seconds 0.1, with"));
   EXPECT_THAT(run("WAKE=1 unruly check c-hangs --seconds 0.1 --out r --resume").out,
               testing::Not(HasSubstr("exceeding")));
+}
+
+TEST_F(Check, ABuiltInFileIsCheckedStepByStepAndReportedAsAChain) {
+  const Output output = run("unruly check chain --out r");
+  EXPECT_THAT(output.out, testing::ContainsRegex("^proved +chain.start .*\nrefuted +chain.slip "));
+  EXPECT_THAT(output.out,
+              testing::ContainsRegex("chain.end [^\n]*rests on what is false: chain.slip"));
+  EXPECT_THAT(output.out, testing::EndsWith("4 steps of chain: 3 proved, 1 refuted.\n"));
+  EXPECT_EQ(run("unruly check chain --step heir").status, 0);
+  EXPECT_EQ(run("unruly report r --out report").status, 0);
+  EXPECT_THAT(read("report/index.html"), HasSubstr("end</a>, though its proof is broken"));
+  EXPECT_THAT(read("report/report.md"),
+              testing::AllOf(HasSubstr("The chain first breaks at step 2:** [slip]"),
+                             HasSubstr("**The theorem,** [end](#chain.end): ■ Proved. Its proof "
+                                       "passes through what is false: chain.slip.")));
+}
+
+TEST_F(Check, ShowsTheCircumstancesAndTheOtherCasesThatItSaves) {
+  const Case found{parse_inputs("x=1"),
+                   "2",
+                   "<=",
+                   "1",
+                   "-1",
+                   "f.claim",
+                   3,
+                   "a <= b",
+                   {"link 2 of 3", "t = 5", {"η = 1/2"}, "perhaps ⪰"}};
+  Case other = found;
+  other.inputs = parse_inputs("x=777");
+  const Result refuted{.id = "f", .verdict = Verdict::refuted, .witness = found, .worst = other};
+  const Result survived{
+      .id = "s", .verdict = Verdict::survived, .tightest = found, .tightest_nontrivial = other};
+  const auto complete =
+      testing::AllOf(HasSubstr("link 2 of 3"), HasSubstr("t = 5"), HasSubstr("η = 1/2"),
+                     HasSubstr("perhaps ⪰"), HasSubstr("x = 777"));
+  for (const Result& result : {refuted, survived}) {
+    save_result(path() / result.id, result);
+    EXPECT_THAT(describe(saved_result(path() / result.id, result.id).value()), complete);
+    run("lemmacheck report --out report " + result.id);
+    EXPECT_THAT(read("report/index.html"), complete);
+    EXPECT_THAT(read("report/report.md"), complete);
+    EXPECT_THAT(read("report/report.tex"), HasSubstr("777"));
+  }
 }
 
 TEST_F(Check, AFailedWriteIsNamed) {

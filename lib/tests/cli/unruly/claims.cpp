@@ -4,6 +4,7 @@
 #include <thread>
 
 #include <lemmacheck/claim.hpp>
+#include <lemmacheck/text/claim_file.hpp>
 
 LEMMA("a-good", .title = "Holds") { CLAIM(given("n", integers(1, 9)) > 0); }
 
@@ -29,3 +30,18 @@ LEMMA("d-stalls", .title = "Holds for a while, and then sleeps if STALL names a 
 }
 
 REMARK("e-wording", .note = "It is a definition.");
+
+/// The steps of a built-in file, each of which rests on the one before. The second is false.
+static const Registration chain([] {
+  std::vector<Claim> steps;
+  for (const auto& [name, least] : {std::pair("start", 1), {"slip", 2}, {"heir", 0}, {"end", -1}}) {
+    Claim step = parse_claim(fmt::format("for n in 1..9\nclaim n >= {}", least), "chain.claim");
+    step.id += fmt::format(".{}", name);
+    step.step = name;
+    step.about.source.step = static_cast<int>(steps.size()) - 9;
+    if (!steps.empty()) step.about.rests_on = {steps.back().id};
+    steps.push_back(std::move(step));
+  }
+  steps.back().about.theorem = true;
+  return steps;
+});
