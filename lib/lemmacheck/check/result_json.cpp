@@ -138,7 +138,9 @@ concept List = std::same_as<T, std::vector<typename T::value_type>>;
 template <class T>
 concept Plain = std::integral<T> || std::same_as<T, std::string>;
 
-bool is_empty(const Json& json) { return json.empty() || json == ""; }
+bool is_empty(const Json& json) {
+  return json.is_string() ? json.get_ref<const std::string&>().empty() : json.empty();
+}
 
 Json encode_input(const Input& input) {
   if (input.axes == 0) return input.entries(0, 0).compact();
