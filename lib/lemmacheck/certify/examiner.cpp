@@ -91,12 +91,6 @@ class RoundedReplay : public Choices<double> {
 struct SecondOpinion {
   std::vector<Comparison<double>> claims;  ///< None if it threw.
   bool out_of_range = false;
-
-  bool fails_by(double share) const {
-    return std::ranges::any_of(claims, [&](const Comparison<double>& c) {
-      return slack(c) < -share * (std::abs(c.left) + std::abs(c.right));
-    });
-  }
 };
 
 SecondOpinion in_double(const Claim& claim, Recording& recording, int rounding = FE_TONEAREST) {
@@ -116,12 +110,25 @@ SecondOpinion in_double(const Claim& claim, Recording& recording, int rounding =
           choices.out_of_range || std::fetestexcept(FE_OVERFLOW | FE_UNDERFLOW) != 0};
 }
 
+/// Whether a comparison fails by about as much when every operation rounds up, and when every one
+/// rounds down.
 bool looks_violated(const Claim& claim, Recording& recording) {
-  return std::ranges::all_of(std::array{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD}, [&](int rounding) {
-    const SecondOpinion opinion = in_double(claim, recording, rounding);
+  const auto nearest = in_double(claim, recording).claims;
+  const auto fails = [](const Comparison<double>& c) {
+    return slack(c) < -plain_rounding * (std::abs(c.left) + std::abs(c.right));
+  };
+  if (std::ranges::none_of(nearest, fails)) return false;
+  const std::array directed{in_double(claim, recording, FE_UPWARD).claims,
+                            in_double(claim, recording, FE_DOWNWARD).claims};
+  for (std::size_t i = 0; i < nearest.size(); ++i) {
+    const double margin = slack(nearest[i]);
     // On the edge of an assumption, directed rounding says nothing.
-    return opinion.fails_by(plain_rounding) || (rounding != FE_TONEAREST && opinion.claims.empty());
-  });
+    const auto agrees = [&](const std::vector<Comparison<double>>& claims) {
+      return i >= claims.size() || std::abs(slack(claims[i]) - margin) <= -margin / 4;
+    };
+    if (fails(nearest[i]) && std::ranges::all_of(directed, agrees)) return true;
+  }
+  return false;
 }
 
 /// Overlapping sides are suspicious, and so is a throw where `double` sees no margin. Neither is

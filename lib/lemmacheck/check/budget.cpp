@@ -30,7 +30,7 @@ SearchBudget whole_search(const Claim& claim, const CheckOptions& options) {
   }
   // A claim file counts all its work in `double` too, so it can safely be given far more cases.
   if (claim.is_claim_file() && claim.about.cases == 0) {
-    const std::uint64_t unit = (is_step(claim) ? 400 : 1000) * millisecond;
+    const std::uint64_t unit = (is_step(claim) ? 250 : 1000) * millisecond;
     return {.generated = 100'000,
             .optimised = 500'000,
             .certified = certified,
@@ -71,7 +71,7 @@ std::array<SearchBudget, 3> in_three_rounds(const SearchBudget& whole) {
   last.generated = 0;
   last.double_work = whole.double_work - first.double_work;
   last.certify_work = whole.certify_work - first.certify_work;
-  last.work_for_one_case = 4 * second;
+  last.last_resort_work = 4 * second;
   last.share_of_time = 0.9;
   return {glance, first, last};
 }
@@ -80,12 +80,12 @@ std::array<SearchBudget, 3> in_three_rounds(const SearchBudget& whole) {
 
 std::vector<Round> plan_rounds(const Claim& claim, const CheckOptions& options) {
   const auto [glance, first, last] = in_three_rounds(whole_search(claim, options));
-  std::uint64_t proof = is_step(claim) ? second * 3 / 4 : 4 * second;
+  std::uint64_t proof = is_step(claim) ? second * 2 / 5 : 4 * second;
   if (options.seconds) {
     proof = static_cast<std::uint64_t>(
         std::min(static_cast<double>(proof), *options.seconds / 4 * second));
   }
-  const std::uint64_t exhaustion = (claim.is_claim_file() && !is_step(claim) ? 10 : 2) * second;
+  const std::uint64_t exhaustion = (is_step(claim) ? 1 : claim.is_claim_file() ? 10 : 2) * second;
   return {{few_cases, 20 * millisecond, 0, glance},
           {0, 0, std::min(proof, 40 * millisecond)},
           {few_cases, 500 * millisecond, 0, first},

@@ -174,8 +174,10 @@ Outcome Inquiry::certify(Tape<Real> tape) {
   const std::uint64_t start = work_done();
   const Judgement judgement = judge(tape);
   judging_ += work_done() - start;
-  // A later round may afford it.
-  if (judgement.too_costly) judged_.erase(mark);
+  if (judgement.too_costly) {
+    ++cut_short_;
+    judged_.erase(mark);  // A later round may afford it.
+  }
   if (judgement.outcome == Outcome::holds && judgement.assumed && admitted_.size() < most_admitted)
     admitted_.push_back(tape);
   if (judgement.outcome == Outcome::violated && !violating) violating = tape;

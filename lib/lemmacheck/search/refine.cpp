@@ -97,6 +97,7 @@ void certify_sample(Inquiry& inquiry, std::int64_t wanted) {
   std::array<std::uint64_t, 3> spent{};
   const auto certify = [&](std::size_t kind, const Tape<double>& tape) {
     if (!going() || spent.at(kind) > inquiry.work_for_judging() / 6) return;
+    if (!inquiry.sizes.affords_exactly(tape)) return;
     const std::uint64_t start = work_done();
     inquiry.certify(kind == 1 ? shortened(tape) : tape);
     spent.at(kind) += work_done() - start;
@@ -114,11 +115,15 @@ void certify_sample(Inquiry& inquiry, std::int64_t wanted) {
   }
 }
 
-void certify_one(Inquiry& inquiry, std::uint64_t work) {
-  if (inquiry.accepted.empty()) return;
-  Tape<Real> tape =
-      snapped(to_exact(std::ranges::min(inquiry.accepted.tapes(), {}, entries_of<double>)), 1);
-  inquiry.judge(tape, {}, work);
+void certify_some(Inquiry& inquiry) {
+  std::vector<const Tape<double>*> tapes;
+  for (const Tape<double>& tape : inquiry.accepted.tapes()) tapes.push_back(&tape);
+  std::ranges::stable_sort(tapes, {}, [](const Tape<double>* tape) { return entries_of(*tape); });
+  for (const Tape<double>* tape : tapes) {
+    if (inquiry.stage_over() || inquiry.tally().certified > inquiry.tally().out_of_reach) return;
+    Tape<Real> exact = snapped(to_exact(*tape), 1);
+    if (inquiry.judge(exact, {}, inquiry.work_left()).outcome > Outcome::tie) return;
+  }
 }
 
 void refine(Inquiry& inquiry) {

@@ -47,8 +47,8 @@ void run_stages(Inquiry& inquiry, const SearchBudget& budget, std::span<const Re
   optimise(inquiry);
   begin(any_number, budget.certify_work / 3, 0.85);
   certify_sample(inquiry, budget.certified);
-  if (budget.work_for_one_case > 0 && inquiry.tally().certified == 0 && !inquiry.stopped())
-    certify_one(inquiry, budget.work_for_one_case);
+  begin(any_number, budget.last_resort_work, 0.9);
+  certify_some(inquiry);
   begin(budget.refined, budget.refine_work, 1);
   refine(inquiry);
 }

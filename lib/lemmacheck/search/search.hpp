@@ -18,8 +18,8 @@ struct SearchBudget {
   std::uint64_t double_work = 0;
   std::uint64_t certify_work = 0;
   std::uint64_t refine_work = 0;
-  std::uint64_t work_for_one_case = 0;  ///< If each has been too costly to certify.
-  double share_of_time = 1;             ///< Of the deadline, that is gone when the round ends.
+  std::uint64_t last_resort_work = 0;  ///< If nearly all have been too costly to certify.
+  double share_of_time = 1;            ///< Of the deadline, that is gone when the round ends.
 };
 
 class Inquiry;

@@ -5,6 +5,10 @@ namespace {
 
 constexpr double never_narrowed = 3;
 constexpr std::uint64_t work_of_a_cheap_run = 200'000;
+/// Of an integer that has proved costly. A claim may keep partial sums, so that a run at a far
+/// larger size looks cheap, and takes much memory.
+template <ClaimScalar T>
+constexpr double highest_ceiling = std::same_as<T, Real> ? 30'000 : largest_integer;
 constexpr std::int64_t cases_to_tell_the_cost = 8;
 
 template <ClaimScalar T>
@@ -40,13 +44,22 @@ void Sizes::learn(const Tape<T>& tape, Ending ending, std::uint64_t work) {
     if (ending == Ending::returned) {
       ceiling.afforded = std::max(ceiling.afforded, size);
       if (size >= ceiling.highest - 1 && work < work_of_a_cheap_run)
-        ceiling.highest = std::min(4 * ceiling.highest, largest_integer);
+        ceiling.highest = std::clamp(highest_ceiling<T>, ceiling.highest, 4 * ceiling.highest);
     } else if (ending == Ending::too_costly && size / ceiling.afforded > excess) {
       suspect = &ceiling;
       excess = size / ceiling.afforded;
     }
   }
-  if (suspect != nullptr) suspect->highest = suspect->afforded * std::sqrt(excess);
+  if (suspect != nullptr)
+    suspect->highest = std::min(suspect->afforded * std::sqrt(excess), highest_ceiling<T>);
+}
+
+bool Sizes::affords_exactly(const Tape<double>& tape) const {
+  return std::ranges::all_of(ceilings_[scalar<Real>], [&](const auto& entry) {
+    const auto& [place, ceiling] = entry;
+    return place >= tape.size() || !is_open_ended(tape[place]) ||
+           tape[place].values[0] - std::max(tape[place].block.low, 0.0) <= ceiling.highest;
+  });
 }
 
 template Block<double> Sizes::narrowed(Block<double>, std::size_t) const;

@@ -76,7 +76,10 @@ class Inquiry {
   bool dwarfs_those_judged(const Margin& margin);
   Outcome certify_near(const Tape<Real>& excluded);
   Outcome certify_failure(const Tape<double>& tape, const Margin& margin);
-  std::uint64_t work_of_a_case() const { return budget_.certify_work / 6; }
+  /// Work on a case that is cut short is lost, so where most are, each gets more.
+  std::uint64_t work_of_a_case() const {
+    return budget_.certify_work / (cut_short_ > tally().certified ? 2 : 6);
+  }
   /// Judging has its own allowance, and takes nothing from a stage.
   std::uint64_t own_work() const { return work_done() - judging_; }
   std::uint64_t judging_in_round() const { return judging_ - judging_before_round_; }
@@ -104,6 +107,7 @@ class Inquiry {
   /// For each link, the largest relative violation that has proved to be rounding.
   std::map<int, double> rounding_;
   std::map<int, double> widest_judged_;  ///< By link, the largest slack of a clear failure judged.
+  std::int64_t cut_short_ = 0;
   std::int64_t broken_seen_ = 0;
   std::int64_t infinite_seen_ = 0;
   std::int64_t faint_seen_ = 0;

@@ -18,6 +18,9 @@ class Sizes {
   template <ClaimScalar T>
   Block<T> narrowed(Block<T> block, std::size_t place) const;
 
+  /// Whether no integer of the case is above its ceiling in `Real`.
+  bool affords_exactly(const Tape<double>& tape) const;
+
   /// Lowers the ceiling of an integer with no upper end if the run was too costly, and raises one
   /// at which it was cheap.
   template <ClaimScalar T>

@@ -27,8 +27,9 @@ void optimise(Inquiry& inquiry);
 /// Judges corners, the tightest cases and a random sample, until `wanted` are certified.
 void certify_sample(Inquiry& inquiry, std::int64_t wanted);
 
-/// Judges one small and simple case, whatever it costs up to `work`.
-void certify_one(Inquiry& inquiry, std::uint64_t work);
+/// Judges small and simple cases, each with all the work that is left, until enough for a verdict
+/// are certified.
+void certify_some(Inquiry& inquiry);
 
 /// Probes and optimises in `Real` around the cases whose slack is too small for `double`.
 void refine(Inquiry& inquiry);
