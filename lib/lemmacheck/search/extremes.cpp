@@ -8,6 +8,8 @@ namespace {
 constexpr std::array ladder{500L, 5000L, largest_exponent, 60L};
 /// An offset from any point but zero must outlast a subtraction at the judge's highest precision.
 constexpr long deepest_offset = 20'000;
+/// Anything milder is left to `double`.
+constexpr long least_depth = 16;
 constexpr int most_digits = 4000;
 constexpr int most_steps = 60;
 
@@ -41,7 +43,7 @@ std::vector<Approach> approaches(const Block<Real>& block) {
 
 long depth_of(const Push& push) {
   const bool offset = !push.approach.outward && push.approach.centre != 0;
-  return std::clamp(push.exponent, 1L, offset ? deepest_offset : largest_exponent);
+  return std::clamp(push.exponent, least_depth, offset ? deepest_offset : largest_exponent);
 }
 
 Real extreme_value(const Push& push, const Block<Real>& block) {
