@@ -6,10 +6,9 @@ find_package(rapidcheck REQUIRED GLOBAL)
 find_package(GTest REQUIRED GLOBAL)
 find_package(TBB REQUIRED GLOBAL)
 find_package(CLI11 REQUIRED GLOBAL)
-find_package(pegtl REQUIRED GLOBAL)
 
 # Libraries that ship no CMake package.
-foreach(name gmp mpfr mpfi flint flint-arb nlopt csv)
+foreach(name gmp mpfr mpfi flint flint-arb nlopt csv utf8proc)
   if(NOT TARGET lemmacheck::${name})
     find_library(LEMMACHECK_${name}_LIBRARY ${name} REQUIRED)
     add_library(lemmacheck::${name} UNKNOWN IMPORTED GLOBAL)

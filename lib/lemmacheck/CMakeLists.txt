@@ -1,5 +1,6 @@
 # A layer links, and may include, only layers above it in this list.
-lemmacheck_add_layer(number number BATCHED PUBLIC Eigen3::Eigen Boost::headers fmt::fmt
+lemmacheck_add_layer(number number BATCHED ALONE number/ball.cpp number/special.cpp
+                     PUBLIC Eigen3::Eigen Boost::headers fmt::fmt
                      lemmacheck::flint-arb lemmacheck::flint lemmacheck::mpfi lemmacheck::mpfr
                      lemmacheck::gmp)
 lemmacheck_add_layer(convex convex BATCHED PUBLIC lemmacheck::number)
@@ -8,9 +9,12 @@ lemmacheck_add_layer(learn learn BATCHED PUBLIC lemmacheck::decompose)
 lemmacheck_add_layer(game game BATCHED PUBLIC lemmacheck::learn TBB::tbb)
 lemmacheck_add_layer(table table BATCHED PUBLIC lemmacheck::number PRIVATE lemmacheck::csv)
 lemmacheck_add_layer(claim claim PUBLIC lemmacheck::convex)
-lemmacheck_add_layer(certify certify PUBLIC lemmacheck::claim PRIVATE lemmacheck::game)
+lemmacheck_add_layer(language language PUBLIC lemmacheck::claim lemmacheck::table
+                     PRIVATE lemmacheck::utf8proc)
+include(language/batches.cmake)
+lemmacheck_add_layer(certify certify PUBLIC lemmacheck::language PRIVATE lemmacheck::game)
 lemmacheck_add_layer(search search PUBLIC lemmacheck::certify PRIVATE rapidcheck lemmacheck::nlopt)
-lemmacheck_add_layer(text text PUBLIC lemmacheck::certify PRIVATE taocpp::pegtl)
+lemmacheck_add_layer(text text PUBLIC lemmacheck::certify)
 lemmacheck_add_layer(bound bound BATCHED PUBLIC lemmacheck::game lemmacheck::table lemmacheck::certify
                      PRIVATE lemmacheck::nlopt)
 lemmacheck_add_layer(check check PUBLIC lemmacheck::search lemmacheck::text

@@ -1,12 +1,15 @@
 #include <lemmacheck/certify/detail/attempt.hpp>
 
-#include <lemmacheck/claim/detail/operations.hpp>
+#include <lemmacheck/language/detail/runner.hpp>
+#include <lemmacheck/number/detail/reach.hpp>
 
 namespace lemmacheck::detail::cover {
 namespace {
 
+using namespace language;
+
 constexpr std::size_t most_inputs = 8;
-constexpr std::int64_t most_terms = 10'000;
+constexpr int most_steps = 50'000;
 
 bool must_hold(Relation relation, Signs left_minus_right) {
   const auto [negative, zero, positive] = left_minus_right;
@@ -19,9 +22,10 @@ bool must_hold(Relation relation, Signs left_minus_right) {
       return !negative && !positive;
     case Relation::greater_equal:
       return !negative;
-    default:
-      return !zero && !negative;
+    case Relation::greater:
+      break;
   }
+  return !zero && !negative;
 }
 
 bool must_fail(Relation relation, Signs s) {
@@ -38,108 +42,153 @@ bool is_half_line(const Piece& piece) {
   return certainly_equal(min(a, b), 0) && max(a, b).is_infinite();
 }
 
-class Pass {
+/// The evaluator runs the statements on symbols, and each step that it writes gets its series.
+class Pass final : public Runner<Symbol, Pass> {
  public:
-  Pass(const Task& task, Box& box, Method method)
-      : task_(task),
-        script_(task.script),
+  Pass(const Task& task, Box& box, Method method, Circuit& circuit)
+      : Runner(task.script),
+        task_(task),
         box_(box),
+        circuit_(circuit),
         centre_(method.centre),
-        expansion_(method.order, method.from_above),
-        values_(script_.variables.size()) {}
-
-  Attempt run() && {
-    found_.state = execute_all();
-    return std::move(found_);
+        expansion_(method.order, method.from_above) {
+    circuit.oracle = [this](Symbol condition) {
+      branched_ = true;
+      const Real truth = expansion_.range(series(condition));
+      return truth.is_exact() ? std::optional(truth == 1) : std::nullopt;
+    };
   }
 
- private:
-  State execute_all() {
+  Attempt run_all() && {
+    found_.state = State::open;
     try {
-      for (const Statement& statement : script_.statements) {
-        // A claim binds every case that reaches it, whatever is assumed or ranged over below it.
-        if (const auto state = execute(statement)) return all_claims_hold_ ? *state : State::open;
-      }
-      return all_claims_hold_ ? State::settled : State::open;
+      run(task_.statements);
+      expand_all();
+      // A claim binds every case that reaches it, whatever is assumed or ranged over below it.
+      if (all_claims_hold_) found_.state = ending_;
+      return std::move(found_);
+    } catch (const Opaque&) {
+      throw GiveUp{};
+    } catch (const TooCostly&) {
+      throw GiveUp{};
+    } catch (const InputError&) {
+      throw GiveUp{};
     } catch (const Undecided&) {
     } catch (const Undefined&) {
     }
     found_.wants_higher_order = true;
-    return State::open;
+    return std::move(found_);
   }
 
-  std::optional<State> execute(const Statement& statement) {
-    if (statement.kind == Statement::Kind::let) {
-      values_[statement.variables[0]] = value(statement.sides[0]);
-      return std::nullopt;
+  /// False, with the reason in `ending_`, if the pass can go no further.
+  bool enter(const Statement& statement, VariableId variable) {
+    const language::Domain& domain = *statement.domain;
+    const bool whole = domain.is_integer_range();
+    if (statement.repeats || !domain.sizes.empty() || input_ == most_inputs ||
+        !(whole || domain.family->shape == Family::Shape::interval)) {
+      throw GiveUp{};
     }
-    for (const int variable : statement.variables) {
-      if (const auto state = enter(variable, statement.range)) return state;
-      previous_input_ = variable;
+    const Symbol low = values_.number(domain.operands[0]);
+    const Symbol high = values_.number(domain.operands[1]);
+    expand_all();
+    if (input_ == box_.sides.size()) {
+      extend(domain, whole ? whole_end(low) : series(low), whole ? whole_end(high) : series(high));
+      return end_with(State::extended);
     }
-    for (std::size_t i = 0; i < statement.relations.size(); ++i, ++link_) {
-      if (link_ == box_.holds.size()) box_.holds.push_back(false);
-      if (!box_.holds[link_] && !compare(statement, i)) return State::excluded;
-    }
-    return std::nullopt;
+    const std::optional<Series> x = input_on_side(domain, series(low), series(high));
+    if (!x) return end_with(State::excluded);
+    previous_input_ = *x;
+    const auto point = as_constant(*x);
+    const Symbol symbol =
+        point && point->value().is_exact() ? circuit_.constant(point->value()) : circuit_.input();
+    if (!circuit_[symbol].constant) series_.push_back(*x);
+    values_.assign(variable, symbol);
+    return true;
   }
 
   /// False if it is an assumption that fails on all of the box.
-  bool compare(const Statement& statement, std::size_t i) {
-    const Series left = value(statement.sides[i]);
-    const Series right = value(statement.sides[i + 1]);
+  bool hear(const Symbol& a, Relation relation, const Symbol& b, Origin /*origin*/) override {
+    if (link_ == box_.holds.size()) box_.holds.push_back(false);
+    // Which comparisons follow a condition may differ from one method to the next.
+    const std::size_t link = link_++;
+    if (box_.holds[link] && !branched_) return true;
+    const Series left = series(a);
+    const Series right = series(b);
     const Signs signs = expansion_.compare(left, right);
-    box_.holds[link_] = must_hold(statement.relations[i], signs);
-    if (box_.holds[link_]) return true;
-    const bool assumed = statement.kind == Statement::Kind::assume;
-    if (must_fail(statement.relations[i], signs)) {
-      if (assumed) return false;
+    if (must_hold(relation, signs)) {
+      if (!branched_) box_.holds[link] = true;
+      return true;
+    }
+    const bool assumed = current_->kind == Statement::Kind::assume;
+    if (must_fail(relation, signs)) {
+      if (assumed) return end_with(State::excluded);
       if (found_.all_assumptions_hold) throw GiveUp{};
     }
     (assumed ? found_.all_assumptions_hold : all_claims_hold_) = false;
     // Cutting is cheaper, and enough once the leading term has a sign.
-    const Series gap = expansion_.binary(Op::subtract, left, right);
+    const Series gap = apply(expansion_, core().subtract, std::array{left, right});
     found_.wants_higher_order |= gap.empty() || !certainly_less(0, abs(gap[0].coefficient.value()));
     return true;
   }
 
-  std::optional<State> enter(int variable, const Range& range) {
-    if (!range.sizes.empty() || input_ == most_inputs) throw GiveUp{};
-    if (input_ == box_.sides.size()) {
-      extend(range);
-      return State::extended;
+ private:
+  bool end_with(State state) {
+    ending_ = state;
+    return false;
+  }
+
+  /// Shows that every step so far is defined, whether or not a claim reads it.
+  void expand_all() {
+    if (circuit_.size() > most_steps) throw GiveUp{};
+    for (Symbol y; (y.id = static_cast<int>(series_.size())) < circuit_.size();) {
+      if (work_done() > task_.deadline) throw GiveUp{};
+      if (circuit_[y].function == nullptr) {
+        series_.push_back(constant_series(circuit_.value<Real>(y)));
+        continue;
+      }
+      std::vector<Series> operands;
+      for (const Symbol x : circuit_.operands(y)) operands.push_back(series_[x.id]);
+      series_.push_back(apply(expansion_, *circuit_[y].function, operands));
     }
+  }
+
+  Series series(Symbol x) {
+    expand_all();
+    return series_[x.id];
+  }
+
+  Series whole_end(Symbol x) {
+    const Real end = expansion_.range(series(x));
+    if (!end.is_integer() && !end.is_infinite()) throw Undecided("an end is not a known integer");
+    return constant_series(end);
+  }
+
+  /// Nothing if the domain is empty on all of the box.
+  std::optional<Series> input_on_side(const language::Domain& domain, const Series& low,
+                                      const Series& high) {
     const Side& side = box_.sides[input_];
-    values_[variable] = box_.scales_next(input_++)
-                            ? single_power_over(side.piece, expansion_)
-                            : series_over(recentred(side.piece, centre_), expansion_);
+    Series x = box_.scales_next(input_++) ? single_power_over(side.piece, expansion_)
+                                          : series_over(recentred(side.piece, centre_), expansion_);
     if (side.power != 0) {
-      const Series size = expansion_.unary(Op::abs, values_[previous_input_.value()]);
-      values_[variable] =
-          expansion_.binary(side.power > 0 ? Op::multiply : Op::divide, values_[variable], size);
+      const Series size = expansion_.absolute(previous_input_.value());
+      x = side.power > 0 ? expansion_.multiply(x, size) : expansion_.divide(x, size);
     }
-    if (!side.relative) return std::nullopt;
-    const Series low = value(range.low);
-    const Series high = value(range.high);
+    if (!side.relative) return x;
     const Signs width = expansion_.compare(high, low);
-    if (must_hold(range.low_open || range.high_open ? Relation::less_equal : Relation::less,
+    if (must_hold(domain.low_open || domain.high_open ? Relation::less_equal : Relation::less,
                   width)) {
-      return State::excluded;
+      return std::nullopt;
     }
     // Where the interval may be empty, the box holds more than the domain.
     found_.all_assumptions_hold &= must_hold(Relation::greater, width);
-    Series step = values_[variable];
-    if (!is_infinite(low) && !is_infinite(high)) {
-      step = expansion_.binary(Op::multiply, step, expansion_.binary(Op::subtract, high, low));
-    }
-    values_[variable] = expansion_.binary(Op::add, is_infinite(low) ? high : low, step);
-    return std::nullopt;
+    if (is_infinite(low) && is_infinite(high)) throw GiveUp{};
+    if (!is_infinite(low) && !is_infinite(high))
+      x = expansion_.multiply(x, expansion_.add(high, expansion_.negate(low)));
+    return expansion_.add(is_infinite(low) ? high : low, x);
   }
 
-  void extend(const Range& range) {
-    const bool whole = range.kind == Range::Kind::integers;
-    const Series low = whole ? constant_series(Real(integer(range.low))) : value(range.low);
-    const Series high = whole ? constant_series(Real(integer(range.high))) : value(range.high);
+  void extend(const language::Domain& domain, const Series& low, const Series& high) {
+    const bool whole = domain.is_integer_range();
     auto from = as_constant(low);
     auto to = as_constant(high);
     const bool relative = !from || !to || !from->definite() || !to->definite();
@@ -148,7 +197,7 @@ class Pass {
       to = is_infinite(high) ? Real::infinity() : is_infinite(low) ? 0 : 1;
     }
     const bool scaled = !whole && !relative && can_scale();
-    for (const Piece& piece : pieces_of(*from, *to, range.low_open, range.high_open, whole)) {
+    for (const Piece& piece : pieces_of(*from, *to, domain.low_open, domain.high_open, whole)) {
       for (const Piece& part : scaled ? cut_at_zero(piece) : std::vector{piece}) {
         found_.next_sides.push_back(
             {part, relative, scaled && is_half_line(part) ? task_.power : 0});
@@ -158,91 +207,32 @@ class Pass {
 
   /// Scaling by 0 would lose points, so a box on which the input before may be 0 is cut first.
   bool can_scale() {
-    if (task_.power == 0 || !previous_input_ || values_[*previous_input_].empty()) return false;
-    if (expansion_.compare(values_[*previous_input_], {}).zero) throw Undecided("it may be 0");
+    if (task_.power == 0 || !previous_input_ || previous_input_->empty()) return false;
+    if (expansion_.compare(*previous_input_, {}).zero) throw Undecided("it may be 0");
     return true;
   }
 
-  std::int64_t integer(NodeId id) { return expansion_.range(value(id)).to_integer(); }
-
-  Series value(NodeId id) {
-    if (work_done() > task_.deadline) throw GiveUp{};
-    const Node& node = script_[id];
-    if (node.axes() > 0) throw GiveUp{};
-    if (is_unary(node.op)) return expansion_.unary(node.op, value(node.operands[0]));
-    if (is_binary(node.op)) {
-      const Series left = value(node.operands[0]);
-      return expansion_.binary(node.op, left, value(node.operands[1]));
-    }
-    switch (node.op) {
-      case Op::number:
-        return constant_series(node.exact);
-      case Op::e:
-        return constant_series(exp(ClosedForm(1)));
-      case Op::pi:
-        return constant_series(ClosedForm::pi());
-      case Op::variable:
-        return values_[node.variable];
-      case Op::fold:
-        return fold(node);
-      case Op::kl:
-        return kl(node.operands[0], node.operands[1]);
-      case Op::entropy:
-        return expansion_.unary(Op::negate, kl(node.operands[0], std::nullopt));
-      default:
-        throw GiveUp{};
-    }
-  }
-
-  Series fold(const Node& node) {
-    const std::int64_t first = integer(node.operands[1]);
-    const std::int64_t last = integer(node.operands[2]);
-    if (last < first) return constant_series(neutral<Real>(node.combine));
-    if (Real(last) - first >= most_terms) throw GiveUp{};
-    Series total;
-    for (std::int64_t t = 0; t <= last - first; ++t) {
-      values_[node.variable] = constant_series(Real(first + t));
-      const Series term = value(node.operands[0]);
-      total = t == 0 ? term : expansion_.binary(node.combine, total, term);
-    }
-    return total;
-  }
-
-  /// Of vectors that are written out, as in kl([p, 1 - p], [q, 1 - q]). Without `right`, q is 1.
-  Series kl(NodeId left, std::optional<NodeId> right) {
-    const Node& ps = script_[left];
-    if (ps.op != Op::list || (right && script_[*right].op != Op::list)) throw GiveUp{};
-    Series total;
-    for (std::size_t i = 0; i < ps.operands.size(); ++i) {
-      const Series p = value(ps.operands[i]);
-      const Series q = right ? value(script_[*right].operands.at(i)) : constant_series(Real(1));
-      if (expansion_.compare(p, {}).negative || expansion_.compare(q, {}).negative) {
-        throw Undecided("an entry may be negative");
-      }
-      if (p.empty()) continue;
-      const Series ratio =
-          q.empty() ? constant_series(Real::infinity()) : expansion_.binary(Op::divide, p, q);
-      const Series term = expansion_.binary(Op::multiply, p, expansion_.unary(Op::log, ratio));
-      total = expansion_.binary(Op::add, total, term);
-    }
-    return total;
-  }
-
   const Task& task_;
-  const Script& script_;
   Box& box_;
+  Circuit& circuit_;
   Centre centre_;
   Expansion expansion_;
-  std::vector<Series> values_;  ///< By variable.
-  std::optional<int> previous_input_;
+  std::vector<Series> series_;  ///< By step.
+  std::optional<Series> previous_input_;
   std::size_t input_ = 0;
   std::size_t link_ = 0;
+  bool branched_ = false;
   bool all_claims_hold_ = true;
+  State ending_ = State::settled;
   Attempt found_;
 };
 
 }  // namespace
 
-Attempt attempt(const Task& task, Box& box, Method method) { return Pass(task, box, method).run(); }
+Attempt attempt(const Task& task, Box& box, Method method) {
+  const WorkLimit limit(task.deadline - min(task.deadline, work_done()));
+  Circuit circuit(true);
+  return Pass(task, box, method, circuit).run_all();
+}
 
 }  // namespace lemmacheck::detail::cover

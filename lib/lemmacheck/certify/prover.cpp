@@ -9,6 +9,9 @@ namespace lemmacheck::detail {
 namespace {
 
 using namespace cover;
+using language::Script;
+using language::Statement;
+using language::Statements;
 
 constexpr int few_cuts = 2;
 constexpr int most_cuts = 250;
@@ -117,9 +120,10 @@ class Cover {
   int highest_order_ = 0;
 };
 
-std::optional<Proof> cover_with(const Script& script, std::uint64_t work, int power) {
+std::optional<Proof> cover_with(const Script& script, const Statements& statements,
+                                std::uint64_t work, int power) {
   try {
-    return Cover({script, work_done() + min(work, ~work_done()), power}).build();
+    return Cover({script, statements, work_done() + min(work, ~work_done()), power}).build();
   } catch (const GiveUp&) {
   } catch (const Undecided&) {
   } catch (const Undefined&) {
@@ -127,9 +131,9 @@ std::optional<Proof> cover_with(const Script& script, std::uint64_t work, int po
   return std::nullopt;
 }
 
-std::size_t count_inputs(const Script& script) {
+std::size_t count_inputs(const Statements& statements) {
   std::size_t count = 0;
-  for (const Statement& statement : script.statements) {
+  for (const Statement& statement : statements) {
     if (statement.kind == Statement::Kind::given) count += statement.variables.size();
   }
   return count;
@@ -137,15 +141,15 @@ std::size_t count_inputs(const Script& script) {
 
 }  // namespace
 
-std::optional<Proof> prove(const Script& script, std::uint64_t work) {
+std::optional<Proof> prove(const Script& script, const Statements& statements, std::uint64_t work) {
   const Precision precision(60);
-  if (count_inputs(script) < 2) return cover_with(script, work, 0);
+  if (count_inputs(statements) < 2) return cover_with(script, statements, work, 0);
   // Where scaling helps it needs little work, so most is kept for the variables as they stand.
   const std::uint64_t brief = work / 16;
   for (const int power : {0, 1, -1}) {
-    if (auto proof = cover_with(script, brief, power)) return proof;
+    if (auto proof = cover_with(script, statements, brief, power)) return proof;
   }
-  return cover_with(script, work - 3 * brief, 0);
+  return cover_with(script, statements, work - 3 * brief, 0);
 }
 
 }  // namespace lemmacheck::detail

@@ -1,112 +1,126 @@
 #include <lemmacheck/text/claim_file.hpp>
 
-#include <filesystem>
-
 #include <lemmacheck/certify/detail/prover.hpp>
-#include <lemmacheck/text/detail/syntax.hpp>
+#include <lemmacheck/language/detail/resolver.hpp>
+#include <lemmacheck/language/detail/runner.hpp>
+#include <lemmacheck/language/detail/steps.hpp>
+#include <lemmacheck/language/detail/write.hpp>
 
 namespace lemmacheck {
 namespace {
 
-using detail::Script;
-using detail::Statement;
+using namespace detail::language;
 
-constexpr std::size_t largest_file = 256 * 1024;
-
-std::string with_plain_line_ends(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i, 2) != "\r\n") plain += text[i] == '\r' ? '\n' : text[i];
+/// The numerals and the tables that the statements read.
+void add_data(const Script& script, const Statements& statements, Claim& claim) {
+  std::vector<NodeId> pending;
+  for_each_statement(statements, [&](const Statement& statement) {
+    pending.insert(pending.end(), {statement.value, statement.index});
+    if (statement.domain) std::ranges::copy(statement.domain->nodes(), std::back_inserter(pending));
+  });
+  std::ranges::reverse(pending);
+  std::vector<bool> seen(script.nodes.size());
+  while (!pending.empty()) {
+    const NodeId id = pending.back();
+    pending.pop_back();
+    if (id == none || seen[id]) continue;
+    seen[id] = true;
+    const Node& node = script[id];
+    if (node.op == Op::number) claim.landmarks.push_back(node.exact);
+    if (node.op == Op::table) {
+      const Numbers& table = script.tables[node.order];
+      claim.basis += fmt::format("{} columns:", table.columns);
+      for (const Real& x : table.entries) claim.basis += ' ' + x.str();
+    }
+    if (node.domain) std::ranges::copy(node.domain->nodes(), std::back_inserter(pending));
+    pending.insert(pending.end(), node.operands.rbegin(), node.operands.rend());
   }
-  return plain;
 }
 
-/// The `for` and `assume` statements, with the definitions that they read.
-std::vector<std::string> conditions_of(const Script& script) {
-  std::vector<bool> read(script.variables.size());
-  std::vector<std::string> conditions;
-  for (auto s = script.statements.rbegin(); s != script.statements.rend(); ++s) {
-    if (s->kind == Statement::Kind::claim ||
-        (s->kind == Statement::Kind::let && !read[s->variables[0]]))
-      continue;
-    conditions.emplace_back(s->text);
-    std::vector<detail::NodeId> pending = s->sides;
-    pending.insert(pending.end(), s->range.sizes.begin(), s->range.sizes.end());
-    if (s->kind == Statement::Kind::given && s->range.kind <= detail::Range::Kind::reals) {
-      pending.insert(pending.end(), {s->range.low, s->range.high});
-    }
-    while (!pending.empty()) {
-      const detail::Node& node = script[pending.back()];
-      pending.pop_back();
-      if (node.op == detail::Op::variable) read[node.variable] = true;
-      pending.insert(pending.end(), node.operands.begin(), node.operands.end());
-    }
+void give_body(const std::shared_ptr<const Script>& script, Step step, bool alone, Claim& claim) {
+  const auto statements = std::make_shared<const Statements>(std::move(step.statements));
+  if (claim.about.statement.empty() && !statements->empty()) {
+    claim.about.statement = as_latex(*script, *statements, !alone);
   }
-  std::ranges::reverse(conditions);
-  return conditions;
+  if (claim.kind == Kind::remark) return;
+  claim.in_double = [script, statements](Trial<double>& given) {
+    run(*script, *statements, given);
+  };
+  claim.in_real = [script, statements](Trial<Real>& given) { run(*script, *statements, given); };
+  claim.prove = [script, statements](std::uint64_t work) {
+    return detail::prove(*script, *statements, work);
+  };
+  claim.domain = conditions_of(*script, *statements);
+  claim.basis = as_text(*script, *statements);
+  if (claim.kind == Kind::erratum)
+    claim.basis += fmt::format("erratum at {}\n", claim.about.witness);
+  add_data(*script, *statements, claim);
 }
 
 }  // namespace
 
-std::shared_ptr<const Script> detail::read_script(std::string_view text, std::string_view name) {
-  if (text.size() > largest_file) {
-    throw InputError(fmt::format("{}: its {} bytes are past the limit of {} for a claim file", name,
-                                 text.size(), largest_file));
+std::vector<Claim> parse_claims(std::string_view text, std::string_view name,
+                                const std::filesystem::path& folder) {
+  const auto script = read_script(text, name, folder);
+  const std::string stem = std::filesystem::path(name).stem().string();
+  std::vector<Step> steps = steps_of(*script);
+  std::vector<Claim> claims;
+  for (const Step& step : steps) {
+    claims.push_back(
+        {.id = step.name.empty() ? stem : stem + '.' + step.name,
+         .kind = step.head->kind == Statement::Kind::remark ? Kind::remark : Kind::lemma,
+         .file = script->name,
+         .line = step.head->site->line,
+         .listing = script->text,
+         .step = step.name});
   }
-  const auto script = std::make_shared<Script>(std::string(name), with_plain_line_ends(text));
-  resolve(read_syntax(*script), *script);
-  return script;
+  annotate(*script, steps, claims);
+  for (std::size_t i = 0; i < steps.size(); ++i)
+    give_body(script, std::move(steps[i]), steps.size() == 1, claims[i]);
+  return claims;
 }
 
 Claim parse_claim(std::string_view text, std::string_view name) {
-  const auto script = detail::read_script(text, name);
-  Claim claim{.id = std::filesystem::path(name).stem().string(),
-              .file = script->name,
-              .in_double = [script](Trial<double>& given) { run(*script, given); },
-              .in_real = [script](Trial<Real>& given) { run(*script, given); },
-              .listing = script->text,
-              .prove = [script](std::uint64_t work) { return prove(*script, work); }};
-  claim.basis = script->text;
-  read_annotations(*script, claim);
-  if (claim.about.statement.empty()) claim.about.statement = latex_statement(*script);
-  claim.line =
-      std::ranges::find(script->statements, Statement::Kind::claim, &Statement::kind)->site.line;
-  claim.domain = conditions_of(*script);
-  for (const detail::Node& node : script->nodes) {
-    if (node.op == detail::Op::number) claim.landmarks.push_back(node.exact);
+  std::vector<Claim> claims = parse_claims(text, name);
+  if (claims.size() > 1) {
+    throw InputError(
+        fmt::format("{} has {} steps, and parse_claims gives them all", name, claims.size()));
   }
-  return claim;
-}
-
-std::vector<Claim> parse_claims(std::string_view text, std::string_view name,
-                                const std::filesystem::path&) {
-  return {parse_claim(text, name)};
+  return std::move(claims[0]);
 }
 
 std::string with_constant(std::string_view text, std::string_view name, std::string_view constant,
-                          const Real& value, std::string_view, const std::filesystem::path&) {
-  const auto script = detail::read_script(text, name);
+                          const Real& value, std::string_view step,
+                          const std::filesystem::path& folder) {
+  const auto script = read_script(text, name, folder);
+  const std::vector<Step> steps = steps_of(*script);
+  const auto chosen = std::ranges::find(steps, step, &Step::name);
+  const Statements& statements = chosen != steps.end() ? chosen->statements : script->statements;
   std::string constants;
-  for (const Statement& statement : script->statements) {
-    if (statement.kind != Statement::Kind::let) continue;
-    const std::string_view defined = script->variables[statement.variables[0]];
-    const detail::Node& definition = (*script)[statement.sides[0]];
-    const bool can_vary = definition.constant() && definition.axes() == 0;
-    if (defined == constant) {
+  const Statement* found = nullptr;
+  for_each_statement(statements, [&](const Statement& statement) {
+    if (statement.kind != Statement::Kind::let || found != nullptr) return;
+    const Variable& defined = script->variables[statement.variables[0]];
+    const bool can_vary = defined.constant && defined.sizes.empty();
+    if (defined.name == constant) {
       if (!can_vary)
         throw script->mistake(statement.text,
                               fmt::format("'{}' is not a constant number", constant));
-      const std::string line_ends(std::ranges::count(statement.text, '\n'), '\n');
-      return std::string(script->text)
-          .replace(statement.text.data() - script->text.data(), statement.text.size(),
-                   fmt::format("let {} = {}{}", constant, value.str(), line_ends));
+      found = &statement;
+    } else if (can_vary) {
+      constants +=
+          fmt::format("{}{}", constants.empty() ? "; its constants are " : ", ", defined.name);
     }
-    if (can_vary)
-      constants += fmt::format("{}{}", constants.empty() ? "; its constants are " : ", ", defined);
+  });
+  if (found == nullptr) {
+    throw InputError(fmt::format("{}{} no line 'let {} = ...'{}", name,
+                                 step.empty() ? " has" : fmt::format(": the step '{}' reads", step),
+                                 constant, constants));
   }
-  throw InputError(fmt::format("{} has no line 'let {} = ...'{}", name, constant, constants));
+  const std::string line_ends(std::ranges::count(found->text, '\n'), '\n');
+  return std::string(script->text)
+      .replace(found->text.data() - script->text.data(), found->text.size(),
+               fmt::format("let {} = {}{}", constant, value.str(), line_ends));
 }
 
 }  // namespace lemmacheck

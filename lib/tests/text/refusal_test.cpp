@@ -26,36 +26,36 @@ TEST(Refusal, AMistakeShowsItsLineACaretAndTheFix) {
     std::string_view line, place, fix;
   };
   for (const auto& [line, place, fix] :
-       std::initializer_list<Slip>{{"claim 2x <= 3", ":2:8:", "write * for a product"},
+       std::initializer_list<Slip>{{"claim x 2 <= 3", ":2:9:", "write * for a product"},
                                    {"claim x(1 - x) <= 1", ":2:7:", "x * (...)"},
                                    {"claim x = 1", ":2:9:", "=="},
                                    {"claim x =< 1", ":2:9:", "write <="},
-                                   {"claim x != 1", ":2:9:", "abs(a - b) > 0"},
-                                   {"claim (x + 1 <= 2", ":2:14:", "close the parenthesis"},
+                                   {"claim 1/2x <= 1", ":2:9:", "a / (2 * x), or a / 2 * x"},
+                                   {"claim (x + 1 <= 2", ":2:18:", "close the parenthesis"},
                                    {"claim x <= 1)", ":2:13:", "remove this bracket"},
                                    {"claim x <=", ":2:11:", "add the missing value"},
-                                   {"claim x + 1", ":2:12:", "compare two sides"},
+                                   {"claim x + 1", ":2:7:", "compare two sides"},
                                    {"clam x <= 1", ":2:1:", "did you mean 'claim'?"},
                                    {"c = 2", ":2:1:", "with let"},
                                    {"exp(x) <= 3", ":2:1:", "with claim"},
-                                   {"let f(y) = y", ":2:6:", "not a function"},
+                                   {"let f(y) = f(y)", ":2:12:", "cannot call itself"},
                                    {"for y in [0; 1]", ":2:12:", "write a comma"},
-                                   {"claim sin(x) <= x", ":2:7:", "no trigonometric"},
+                                   {"claim 2^3x <= 9", ":2:7:", "ambiguous"},
                                    {"claim X <= 1", ":2:7:", "did you mean 'x'?"},
                                    {"claim y <= 1", ":2:7:", "for y in"},
-                                   {"claim |x| <= 1", ":2:7:", "abs(x)"},
-                                   {"claim x² <= 1", ":2:8:", "^2"},
+                                   {"claim |x <= 1", ":2:10:", "abs(x)"},
+                                   {"claim √x² <= 1", ":2:7:", "where the root ends"},
                                    {"claim x <= 0,5", ":2:13:", "a decimal takes a point"},
                                    {"claim log x <= 1", ":2:11:", "log(x)"},
-                                   {"claim cosh(x) >= 1", ":2:7:", "exp(-x)"},
-                                   {"claim log(x, 2) <= 1", ":2:7:", "log(x) / log(b)"},
+                                   {"claim log1p(x) >= 0", ":2:7:", "log(1 + x)"},
+                                   {"claim log(x, 2, 3) <= 1", ":2:7:", "1 or 2 arguments"},
                                    {"claim x \\le 1", ":2:9:", "LaTeX"},
                                    {"let x = 2", ":2:5:", "already defined on line 1"},
                                    {"for y in [0, inf]", ":2:17:", "[0, inf)"},
-                                   {"for n in 1..inf", ":2:13:", "1e9"},
+                                   {"let s = sum(n for n in 1..inf)", ":2:24:", "its own line"},
                                    {"for n in 1...5", ":2:11:", "two dots"},
                                    {"for v in 0..1^3", ":2:13:", "(0..1)^K"},
-                                   {"claim norm([x, x], 3) >= 0", ":2:20:", "1, 2 or inf"},
+                                   {"claim norm(eye(2), 3) >= 0", ":2:12:", "opnorm(A)"},
                                    {"# nothing", ":1:1:", "has no claim"}}) {
     EXPECT_THAT(refusal(fmt::format("for x in [0, 1]\n{}\n", line), "x=1"),
                 AllOf(HasSubstr(place), HasSubstr("^"), HasSubstr(fix)))
@@ -86,7 +86,7 @@ TEST(Refusal, ShapesMustMatch) {
 
 TEST(Refusal, AnEmptySumNeverTakesItsShapeFromAnIndexWithoutAValue) {
   EXPECT_THAT(refusal("claim sum(1 + sum(eye(j) for i in 1..0 for j in 2..2)) == 4"),
-              AllOf(HasSubstr(":1:23:"), HasSubstr("index of an inner range")));
+              AllOf(HasSubstr(":1:15:"), HasSubstr("depends on an inner index")));
   EXPECT_EQ(outcome("claim sum([s for s in t..t + 1] for t in 1..2) == [3, 5]"), Outcome::holds);
   EXPECT_EQ(outcome("claim sum(1 + sum(eye(sum(1 for j in 1..2)) for i in 1..0)) == 4"),
             Outcome::holds);
@@ -102,7 +102,7 @@ TEST(Refusal, RefusesPastItsLimitsBeforeDoingTheWork) {
       {"claim " + repeated("2^", 50'000) + "1 > 0", "200 levels"},
       {"claim " + repeated("1+", 50'000) + "1 > 0", "1000 operations"},
       {names + "claim 1 > 0", "2000 names"},
-      {"claim 1e999999999 > 0", "limit of 9999"},
+      {"claim 1e999999999 > 0", "limit of 100000"},
       {"claim sum(1 / t for t in 1..1e9) > 0", "limit of 2000000"},
       {"claim sum(1 for t in 1..1e30) > 0", "limit of 1e15"},
       {"claim trace(eye(1e9)) > 0", "limit of 100000"},

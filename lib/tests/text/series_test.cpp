@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include <lemmacheck/certify/detail/piece.hpp>
-#include <lemmacheck/claim/detail/operations.hpp>
+#include <lemmacheck/language/detail/function.hpp>
+#include <lemmacheck/language/detail/piece.hpp>
 
 #include "text/samples.hpp"
 
@@ -26,20 +26,25 @@ class RandomFunctions {
 
   /// Throws where the series cannot show that the function is defined.
   Both function(int depth) {
-    using detail::Op;
     if (depth == 0)
       return pick({true, true, false}) ? variables_[random_() % variables_.size()] : constant();
-    const Op op = pick({Op::exp, Op::exp, Op::log, Op::log, Op::sqrt, Op::abs, Op::floor, Op::ceil,
-                        Op::add, Op::add, Op::subtract, Op::subtract, Op::multiply, Op::multiply,
-                        Op::divide, Op::power, Op::power, Op::min, Op::max});
-    const Both f = function(depth - 1);
-    const Both g = is_unary(op) ? f : function(static_cast<int>(random_() % depth));
-    Both result{
-        is_unary(op) ? expansion_.unary(op, f.series) : expansion_.binary(op, f.series, g.series),
-        0};
+    // Every pointwise row, and more often those that lemmas are made of.
+    static const auto rows = detail::language::pointwise_functions();
+    const auto& row = pick({true, false, false})
+                          ? rows[random_() % rows.size()]
+                          : detail::language::pointwise_row(
+                                pick({"exp", "log", "sqrt", "+", "-", "*", "/", "^"}));
+    std::vector<detail::Series> series;
+    std::vector<Real> values;
+    for (int i = 0; i < row.arity(); ++i) {
+      Both operand = function(i == 0 ? depth - 1 : static_cast<int>(random_() % depth));
+      if (i == 0 && row.name() == "(if)") operand = constant(pick({0, 1}));
+      series.push_back(operand.series);
+      values.push_back(operand.value);
+    }
+    Both result{apply(expansion_, row, series), 0};
     try {
-      result.value =
-          is_unary(op) ? detail::unary(op, f.value) : detail::binary(op, f.value, g.value);
+      result.value = row.pointwise->enclosed(values.data());
     } catch (const Undefined& error) {
       ADD_FAILURE() << "a series exists, but at the point: " << error.what();
     }
@@ -66,9 +71,9 @@ class RandomFunctions {
     return options.begin()[random_() % options.size()];
   }
 
+  static Both constant(const Real& c) { return {detail::constant_series(c), c}; }
   Both constant() {
-    const Real c = Real::ratio(pick({-3, -1, 0, 1, 1, 2, 5}), pick({1, 1, 2, 3, 11}));
-    return {detail::constant_series(c), c};
+    return constant(Real::ratio(pick({-3, -1, 0, 1, 1, 2, 5}), pick({1, 1, 2, 3, 11})));
   }
 
   void add_variable() {

@@ -2,7 +2,8 @@
 
 // One pass through the statements of a claim file, over one box and by one method.
 
-#include <lemmacheck/certify/detail/piece.hpp>
+#include <lemmacheck/language/detail/piece.hpp>
+#include <lemmacheck/language/detail/script.hpp>
 
 namespace lemmacheck::detail::cover {
 
@@ -20,7 +21,7 @@ struct Side {
 struct Box {
   /// For the first inputs; the others range over all of their domains.
   std::vector<Side> sides;
-  /// For each link of each statement, whether it is shown on all the box.
+  /// For each comparison in the order in which they are made, whether it is shown on all the box.
   std::vector<bool> holds;
 
   /// Such a side is kept as one power of its parameter, so that it cancels exactly.
@@ -36,7 +37,8 @@ struct Method {
 };
 
 struct Task {
-  const Script& script;
+  const language::Script& script;
+  const language::Statements& statements;
   std::uint64_t deadline;  ///< In work done.
   /// The `Side::power` of half-lines, which scaling maps onto themselves. With 1 a lemma in y / x
   /// becomes a lemma in one variable, and with -1 a lemma in x y does.

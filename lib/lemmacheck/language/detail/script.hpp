@@ -1,0 +1,175 @@
+#pragma once
+
+// A claim file as a tree, with its names resolved and the number of axes of every value known.
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <lemmacheck/claim/trial.hpp>
+
+namespace lemmacheck::detail::language {
+
+struct Domain;
+struct Function;
+
+/// A position in `Script::nodes`. Operands come before the nodes that use them.
+using NodeId = int;
+/// A position in `Script::variables`.
+using VariableId = int;
+/// In place of either, and of a size that only evaluation can tell.
+inline constexpr int none = -1;
+
+/// Every switch over this lists every case, so that the compiler finds one that is forgotten.
+enum class Op {
+  number,
+  table,
+  variable,
+  term,      ///< Of the sequence `variable`, at the operand; with none, its first.
+  terms,     ///< All those of the sequence `variable`, as an array.
+  index,     ///< array, position
+  list,      ///< Its entries or rows.
+  function,  ///< A row of the table of functions, on the operands.
+  call,      ///< The file's function `variable`: its arguments, then its body in `parameters`.
+  choice,    ///< condition, then, else
+
+  // Conditions, which as numbers are 1 or 0.
+  chain,   ///< Its sides, with `links` between them.
+  member,  ///< Of `domain`.
+  negation,
+  conjunction,
+  disjunction,
+  implication,
+
+  // With `variable` going through the finite `domain`: the term and, if there is one, a filter.
+  fold,  ///< Joins the terms by `function`.
+  collect,
+  best,  ///< The first point at which `function`, min or max, is attained.
+  forall,
+  exists,
+
+  // With `variable` ranging over the real `domain`.
+  optimum,
+  optimiser,
+  root,
+  integral,
+
+  project,    ///< Onto `domain`.
+  derivative  ///< point, then the function of `variable`; of the given `order`
+};
+
+enum class Sign { less, less_equal, equal, greater_equal, greater, unequal, below, above };
+
+struct Link {
+  Sign sign = Sign::equal;
+  std::string_view text{};  ///< With the sides beside it.
+  int number = 0;           ///< Among those of its statement.
+};
+
+struct Node {
+  Op op = Op::number;
+  std::vector<NodeId> operands{};
+  std::string_view text{};  ///< Within `Script::text`.
+  const Function* function = nullptr;
+  VariableId variable = none;
+  std::shared_ptr<const Domain> domain{};
+  std::vector<VariableId> parameters{};
+  std::vector<Link> links{};
+  Real exact{};
+  std::string numeral{};  ///< How a number, e or pi is written.
+  int order = 0;          ///< Of a derivative; for a table, its position in `Script::tables`.
+
+  // `add_node` works out the rest.
+  /// An expression for the size along each axis: none for a number, two for a matrix.
+  std::vector<NodeId> sizes{};
+  std::vector<VariableId> reads{};  ///< Its free variables, in increasing order.
+  std::optional<double> rounded{};  ///< Its value, if it is plain arithmetic on numerals.
+  bool is_condition = false;
+  int height = 0;
+  Index cost = 1;  ///< In operations, apart from those on arrays and those that ranges repeat.
+
+  int axes() const { return static_cast<int>(sizes.size()); }
+};
+
+struct Variable {
+  enum class Kind { input, definition, sequence, function, bound };
+
+  Kind kind = Kind::bound;
+  std::string name{};
+  std::string_view text{};   ///< Where it is introduced.
+  VariableId before = none;  ///< The name that was last in sight there.
+  std::vector<NodeId> sizes{};
+  bool is_condition = false;
+  bool constant = false;  ///< It has the same value in every case.
+  bool in_loop = false;
+  bool endless = false;  ///< An input that is an integer with no upper or no lower end.
+  /// A definition's value, or the first call of a function.
+  NodeId value = none;
+  std::shared_ptr<const Domain> domain{};  ///< An input's.
+};
+
+struct Statement {
+  enum class Kind { given, let, function, term, assume, claim, each, step, remark };
+
+  Kind kind = Kind::claim;
+  std::string_view text{};
+  const Site* site = nullptr;
+  std::vector<VariableId> variables{};  ///< Those that it introduces or extends.
+  std::shared_ptr<const Domain> domain{};
+  NodeId value = none;       ///< What is defined or stated; the filter of an `each`.
+  NodeId index = none;       ///< Of a term.
+  std::string name{};        ///< Of a step, a named claim or a remark.
+  std::string_view prose{};  ///< Of a remark.
+  std::vector<Statement> body{};
+  bool in_line = false;  ///< An `each` that is written as a `for` at the end of its one statement.
+  bool precedes_condition = false;  ///< A `for` or an `assume` may run after this claim.
+  Index cost = 4;
+  bool repeats = false;  ///< One case may draw several inputs of this name.
+};
+
+using Statements = std::vector<Statement>;
+
+struct Numbers {
+  std::string file;
+  Index columns = 0;
+  std::vector<Real> entries;  ///< Row after row.
+  std::vector<double> rounded;
+};
+
+/// It is never copied or moved, since its parts point into its text.
+struct Script {
+  Script(std::string file, std::string content);
+  Script(const Script&) = delete;
+  Script& operator=(const Script&) = delete;
+
+  const Node& operator[](NodeId id) const { return nodes[id]; }
+  int line_of(std::string_view place) const;
+  /// The message with the file, the line, a caret under `place` and, if given, the likely fix.
+  InputError mistake(std::string_view place, std::string_view message,
+                     std::string_view fix = {}) const;
+  /// Whether no input and no index affects the node.
+  bool is_constant(NodeId id, VariableId apart_from = none) const;
+  /// A hint, if a line of `place` has a matrix to the power T.
+  std::string_view transpose_hint(std::string_view place) const;
+
+  const std::string name;
+  const std::string text;
+  const std::uint64_t serial;  ///< Unlike the address, never that of an earlier script.
+  std::vector<Node> nodes;
+  std::vector<Variable> variables;
+  Statements statements;
+  std::vector<Numbers> tables;
+  std::vector<std::string_view> powers_of_t;
+  std::deque<std::string> codes;  ///< What the sites show.
+  std::deque<Site> sites;
+
+ private:
+  std::vector<const char*> line_ends_;
+};
+
+/// On one line, without its comments.
+std::string on_one_line(std::string_view code);
+
+}  // namespace lemmacheck::detail::language
