@@ -154,6 +154,8 @@ void join_into_a_proof(const Script& script, std::vector<Claim>& claims) {
   for (const Claim* step : std::span(checked).first(checked.size() - 1)) {
     if (step->kind != Kind::erratum) theorem.rests_on.push_back(step->id);
   }
+  theorem.note += theorem.note.empty() ? "" : " ";
+  theorem.note += "As the last step of its file, it is taken to rest on all the others.";
 }
 
 }  // namespace

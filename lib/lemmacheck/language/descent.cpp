@@ -1,5 +1,7 @@
 #include <lemmacheck/language/detail/descent.hpp>
 
+#include <numeric>
+
 #include <lemmacheck/language/detail/bracket.hpp>
 #include <lemmacheck/number/elimination.hpp>
 
@@ -44,7 +46,10 @@ class Descent {
   }
 
   void choose_anchor() {
-    if (on_simplex_) slopes_.anchor = std::ranges::max_element(x_, std::less()) - x_.begin();
+    if (!on_simplex_) return;
+    slopes_.anchor = std::ranges::max_element(x_, std::less()) - x_.begin();
+    x_[slopes_.anchor] = T(0);
+    x_[slopes_.anchor] = settled(T(1 - std::accumulate(x_.begin(), x_.end(), T(0))));
   }
 
   void minimise_along(Index i) {
