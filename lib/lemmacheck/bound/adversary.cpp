@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <lemmacheck/bound/adversary.hpp>
-#include <lemmacheck/bound/detail/evaluation.hpp>
 #include <lemmacheck/bound/detail/knob_search.hpp>
+#include <lemmacheck/bound/detail/settle.hpp>
 #include <lemmacheck/certify/detail/ruling.hpp>
 
 namespace lemmacheck {
@@ -67,55 +67,37 @@ std::vector<Picks> plan_searches(const Bound& bound, const AdversaryOptions& opt
       bound.id));
 }
 
-/// Settles a computed game in `Real`.
-void certify(const Bound& bound, Adversary& adversary) {
-  const Instance instance = make_instance(bound, adversary.pick);
-  const detail::Sites sites(bound);
-  const Claim claim{.id = bound.id, .in_real = [&](Trial<Real>& given) {
-                      Game<Real> game = instance.game<Real>();
-                      detail::claim_over_tree(bound, game, sites, given);
-                    }};
-  detail::Dossier dossier(claim);
-  const detail::Judgement judgement = dossier.examiner().submit(Inputs());
-  if (judgement.outcome > detail::Outcome::violated || !judgement.comparison) return;
-  const Real& regret = judgement.comparison->left;
-  const Real& limit = judgement.comparison->right;
-  Measurement& m = adversary.measurement;
-  m.regret = m.low = m.high = regret.to_double();
-  m.bound = limit.to_double();
-  adversary.certified = true;
-  const Verdict verdict = detail::rule(dossier).verdict();
-  const bool violated = verdict == Verdict::refuted;
-  adversary.ruling = violated ? std::optional(verdict) : std::nullopt;
-  adversary.outcome = violated ? Outcome::refutes : Outcome::within_bound;
-  adversary.reason = violated ? fmt::format("the regret is {} and the bound is {}",
-                                            regret.decimal(15), limit.decimal(15))
-                              : "";
-}
-
 std::optional<Adversary> confirm(const Bound& bound, const Pick& pick, const Sampling& sampling) {
-  const std::optional<Measurement> measurement = measure(bound, pick, sampling);
-  if (!measurement) return std::nullopt;
-  Adversary adversary{pick, *measurement};
+  const std::optional<Measurement> rough = measure(bound, pick, sampling);
+  if (!rough) return std::nullopt;
+  Adversary adversary{pick, *rough};
+  Measurement& m = adversary.measurement;
+  const bool affordable = pick.size.entries() <= most_certified_entries;
+  std::optional<SuspectGame> suspect;
+  if (m.runs == 0 && (affordable || !(m.regret <= m.bound))) {
+    const auto settled = detail::settle(bound, pick, m);
+    adversary.certified = settled.has_value();
+    if (settled && !settled->breaks_bound) return adversary;
+    if (settled) suspect = settled->game;
+  }
   const Claim simulated{.id = bound.id};
   detail::Dossier dossier(simulated);
-  dossier.add_measurements({{*measurement}, most_error});
+  dossier.add_measurements(
+      {.measurements = {m}, .error_probability = most_error, .suspect = suspect});
   const detail::Ruling ruling = detail::rule(dossier);
-  if (ruling.verdict() == Verdict::contradicted) {
-    adversary.outcome = Outcome::contradicts;
+  if (ruling.verdict() == Verdict::refuted || ruling.verdict() == Verdict::contradicted) {
+    adversary.outcome = ruling.witness() ? Outcome::refutes : Outcome::contradicts;
     adversary.ruling = ruling.verdict();
+    if (ruling.witness()) adversary.reason = ruling.reason();
   } else if (ruling.verdict() == Verdict::undecided) {
     adversary.outcome = Outcome::unsettled;
     adversary.reason = ruling.reason();
   }
-  if (adversary.outcome == Outcome::within_bound && measurement->regret > measurement->bound) {
+  if (adversary.outcome == Outcome::within_bound && m.regret > m.bound) {
     adversary.outcome = Outcome::unsettled;
     adversary.reason =
         "the mean exceeds the bound and its lower limit does not; more --runs may decide";
   }
-  const bool affordable = pick.size.entries() <= most_certified_entries;
-  if (measurement->runs == 0 && (affordable || adversary.outcome == Outcome::unsettled))
-    certify(bound, adversary);
   return adversary;
 }
 

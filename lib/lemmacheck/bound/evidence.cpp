@@ -1,3 +1,4 @@
+#include <lemmacheck/bound/detail/settle.hpp>
 #include <lemmacheck/bound/measure.hpp>
 #include <lemmacheck/claim/detail/program_name.hpp>
 
@@ -56,6 +57,11 @@ Evidence gather_evidence(const Bound& bound, const Effort& effort) {
       continue;
     }
     result->control = measured != &bound;
+    if (result->runs == 0 && result->regret > result->bound && !result->control &&
+        !evidence.suspect) {
+      const auto settled = detail::settle(bound, pick, *result);
+      if (settled && settled->breaks_bound) evidence.suspect = settled->game;
+    }
     if (result->runs > 0) evidence.error_probability = most_error;
     if (!result->control && (!evidence.worst || tightness(*result) > tightness(*evidence.worst))) {
       evidence.worst = result;

@@ -97,6 +97,9 @@ Ruling rule(const Dossier& dossier) {
   CaseTally tally = cases_that_count(dossier);
   const bool only_simulated = !dossier.claim().in_real && dossier.evidence();
   Grounds grounds = only_simulated ? Grounds{Verdict::survived} : from_body(dossier, tally);
+  const std::optional<Judgement>& long_game = dossier.long_game();
+  if (grounds.verdict != Verdict::refuted && long_game && long_game->outcome == Outcome::violated)
+    grounds = {Verdict::refuted, dossier.evidence()->suspect->description, long_game};
   if (dossier.evidence()) {
     grounds = with_long_runs(std::move(grounds), *dossier.evidence());
   } else if (dossier.claim().measure && grounds.verdict == Verdict::proved) {

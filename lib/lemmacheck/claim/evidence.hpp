@@ -3,9 +3,12 @@
 // What running a learner over long horizons showed about a regret bound.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
+
+#include <lemmacheck/claim/trial.hpp>
 
 namespace lemmacheck {
 
@@ -26,6 +29,12 @@ struct Measurement {
   bool control = false;
 };
 
+/// A computed game that seems to break the bound, for the judge to play again.
+struct SuspectGame {
+  std::string description;
+  std::function<void(Trial<Real>&)> play;  ///< A claim's body, with no inputs.
+};
+
 struct Evidence {
   std::vector<Measurement> measurements{};
   /// That any `low` or `high` is wrong, over everything tried.
@@ -36,6 +45,7 @@ struct Evidence {
   std::optional<Measurement> worst{};
   std::string worst_command{};
   std::vector<std::string> notes{};
+  std::optional<SuspectGame> suspect{};  ///< Not saved.
 };
 
 /// How long to simulate.

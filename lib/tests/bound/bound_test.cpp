@@ -6,6 +6,7 @@
 #include <lemmacheck/bound.hpp>
 #include <lemmacheck/bound/adversary.hpp>
 #include <lemmacheck/bound/regret.hpp>
+#include <lemmacheck/certify/detail/ruling.hpp>
 #include <lemmacheck/certify/weigh_evidence.hpp>
 
 #include "exact_values.hpp"
@@ -64,6 +65,22 @@ TEST(Evidence, TellsTrueFalseAndVacuousBoundsApart) {
   EXPECT_EQ(finding_on(*find_bound("too-low")), Finding::contradicted);
   bound.formula = percent_of_horizon(100);
   EXPECT_EQ(finding_on(bound), Finding::vacuous);
+}
+
+TEST(Evidence, RefutesOnAComputedGameAsTheAdversaryDoes) {
+  Bound bound = *find_bound("too-low");
+  bound.sizes = {{6, 2}};
+  const auto verdict_of = [](const Bound& checked) {
+    const Claim claim = to_claim(checked);
+    detail::Dossier dossier(claim);
+    dossier.add_measurements(claim.measure({}));
+    return detail::rule(dossier).verdict();
+  };
+  EXPECT_EQ(verdict_of(bound), Verdict::refuted);
+  EXPECT_EQ(replay_adversaries(bound).at(0).outcome, Outcome::refutes);
+  bound.formula = percent_of_horizon(50);
+  EXPECT_EQ(verdict_of(bound), Verdict::survived);
+  EXPECT_EQ(replay_adversaries(bound).at(0).outcome, Outcome::within_bound);
 }
 
 TEST(Evidence, ReplaysStoredInstances) {

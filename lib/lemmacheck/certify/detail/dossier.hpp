@@ -20,7 +20,11 @@ class Dossier {
   void seek_proof(std::uint64_t work) {
     if (claim_.prove && !proof_) proof_ = claim_.prove(work);
   }
-  void add_measurements(Evidence evidence) { evidence_ = std::move(evidence); }
+  void add_measurements(Evidence evidence) {
+    evidence_ = std::move(evidence);
+    if (evidence_->suspect)
+      long_game_ = judge({.id = claim_.id, .in_real = evidence_->suspect->play}, Inputs());
+  }
 
   // These two can only count against the claim's passing.
   /// The claim threw, outside any one case.
@@ -33,6 +37,7 @@ class Dossier {
   const Exhaustion& exhaustion() const { return exhaustion_; }
   const std::optional<Proof>& proof() const { return proof_; }
   const std::optional<Evidence>& evidence() const { return evidence_; }
+  const std::optional<Judgement>& long_game() const { return long_game_; }
   const std::optional<std::string>& failure() const { return failure_; }
   const std::optional<std::string>& shortfall() const { return shortfall_; }
 
@@ -42,6 +47,7 @@ class Dossier {
   Exhaustion exhaustion_;
   std::optional<Proof> proof_;
   std::optional<Evidence> evidence_;
+  std::optional<Judgement> long_game_;
   std::optional<std::string> failure_;
   std::optional<std::string> shortfall_;
 };
