@@ -102,6 +102,19 @@ T quadratic_form(Call<T> c) {
   });
 }
 
+/// A root and its square, which must be defined, are skipped where they certainly are.
+template <Number T>
+T squared_weighted_norm(Call<T> c) {
+  const T form = quadratic_form(c);
+  bool nonnegative = false;
+  if constexpr (std::same_as<T, Symbol>) {
+    nonnegative = is_constant_and_positive(c.cell.operands[1]->view);
+  } else {
+    nonnegative = certainly_less_equal(T(0), form);
+  }
+  return nonnegative ? form : square(sqrt(form));
+}
+
 template <Number T>
 T norm_of_order(Call<T> c) {
   const View<T> x = c.array(0, 4);
@@ -257,14 +270,7 @@ std::vector<Function> array_functions() {
       row("(norm^2)", {"*"}, {R"(\left\|#0\right\|_2^2)", power, "norm(#0)^2", power},
           [](auto c) { return sum_of_squares(c, c.array(0)); }),
       row("(norm^2)", {"vs"}, {R"(\left\|#0\right\|_{#1}^2)", power, "norm(#0, #1)^2", power},
-          []<Number T>(Call<T> c) {
-            T form = quadratic_form(c);
-            if constexpr (std::same_as<T, Symbol>) {
-              return square(sqrt(form));
-            } else {
-              return certainly_less_equal(T(0), form) ? form : square(sqrt(form));
-            }
-          }),
+          [](auto c) { return squared_weighted_norm(c); }),
       row("kl", {"nn"}, {R"(\mathrm{kl}\left(#0, #1\right))"},
           []<Number T>(Call<T> c) {
             const Paired<T> x = c.both(8);

@@ -130,9 +130,15 @@ T simplex_threshold(View<T> y) {
 template <Number T>
 void compute_derivative(Evaluator<T>& values, Cell<T>& cell) {
   if constexpr (std::same_as<T, Symbol>) {
-    // Multiplying by 0 keeps the function itself among the steps that must be defined.
+    Circuit& circuit = Circuit::latest();
+    const int first = circuit.size();
+    // This is 0, and keeps the function itself among the steps that must be defined and finite.
     Symbol defined;
-    for (const Symbol y : differentiate(values, cell)) defined += 0 * y;
+    for (const Symbol y : differentiate(values, cell)) defined += 0 * (y - y);
+    // The prover shows that every step is defined, and so that there is no kink.
+    for (Symbol y = Symbol::numbered(first); values.host.index() == 0 && y.id < circuit.size(); ++y.id) {
+      if (circuit[y].function == &core().kink) apply("(jump)", circuit[y].operands[0]);
+    }
     Symbol* const entries = cell.node->axes() == 0 ? &cell.number : cell.storage.data();
     if (cell.view.size() > 0) entries[0] += defined;
   } else {

@@ -11,12 +11,6 @@ namespace {
 constexpr std::uint64_t work_of_a_step = 30;
 thread_local Circuit* latest_circuit = nullptr;
 
-Symbol numbered(int id) {
-  Symbol x;
-  x.id = id;
-  return x;
-}
-
 bool is_one(Symbol x) { return x.id == 1; }
 
 }  // namespace
@@ -47,19 +41,19 @@ Symbol Circuit::append(Step step, Real value) {
   charge_work(work_of_a_step);
   steps_.push_back(step);
   if (exact_) values_.push_back(std::move(value));
-  return numbered(size() - 1);
+  return Symbol::numbered(size() - 1);
 }
 
 Symbol Circuit::input() { return append({}); }
 
 Symbol Circuit::constant(double x) {
-  return x == 0 || x == 1 ? numbered(static_cast<int>(x))
+  return x == 0 || x == 1 ? Symbol::numbered(static_cast<int>(x))
                           : append({.constant = true, .rounded = x});
 }
 
 Symbol Circuit::constant(const Real& x) {
   if (certainly_equal(x, 0) || certainly_equal(x, 1))
-    return numbered(certainly_equal(x, 1) ? 1 : 0);
+    return Symbol::numbered(certainly_equal(x, 1) ? 1 : 0);
   return append({.constant = true, .rounded = x.to_double()}, x);
 }
 
@@ -102,7 +96,7 @@ std::vector<Symbol> Circuit::steps_for(std::span<const Symbol> outputs,
   std::vector<Symbol> order;
   for (int id = size() - 1; id >= 0; --id) {
     if (marks[id] != needed || steps_[id].constant || steps_[id].function == nullptr) continue;
-    order.push_back(numbered(id));
+    order.push_back(Symbol::numbered(id));
     for (const Symbol x : steps_[id].operands) marks[x.id] = max(marks[x.id], needed);
   }
   charge_work(2 * steps_.size());

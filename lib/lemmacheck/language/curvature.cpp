@@ -232,8 +232,7 @@ class Curvature {
 
   /// For a function of one affine step.
   bool bends_along(Symbol x, int sign, int pivot) {
-    Symbol u;
-    u.id = pivot;
+    const Symbol u = Symbol::numbered(pivot);
     const auto [low, high] = ends_of(u);
     const Objective f{circuit_, {u}, x};
     Program<Real> program(circuit_, {&x, 1}, f.inputs);

@@ -273,7 +273,7 @@ T Evaluator<T>::whole(NodeId id) {
     if (x.is_integer() || x.is_infinite()) return x;
     if (abs(x) > largest_integer) throw Undecided("the end of a range is not a known integer");
   } else {
-    return x;
+    if (is_infinity(x)) return x;
   }
   return T(integer(id));
 }

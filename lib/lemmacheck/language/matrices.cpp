@@ -90,6 +90,21 @@ T least_eigenvalue_of(Evaluator<T>& values, View<T> x, std::string_view place, d
   }
 }
 
+bool is_constant_and_positive(View<Symbol> A) {
+  const Circuit& circuit = Circuit::latest();
+  if (!std::ranges::all_of(A, [&](Symbol x) { return circuit[x].constant; })) return false;
+  if (!circuit.is_exact()) return true;
+  Matrix<Real> doubled(A.rows, A.rows);
+  for (Index i = 0; i < A.size(); ++i) {
+    doubled(i) = circuit.value<Real>(A[i]) + circuit.value<Real>(A(i % A.rows, i / A.rows));
+  }
+  try {
+    return is_positive_semidefinite(doubled);
+  } catch (const Undecided&) {
+    return false;
+  }
+}
+
 #define LEMMACHECK_INSTANTIATE(T)                                      \
   template T determinant_of(Evaluator<T>&, View<T>, std::string_view); \
   template void invert(Evaluator<T>&, View<T>, Cell<T>&);              \

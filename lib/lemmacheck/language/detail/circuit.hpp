@@ -20,6 +20,12 @@ struct Symbol {
   template <std::integral I>
   Symbol(I n) : id(whole(n)) {}
 
+  static Symbol numbered(int id) {
+    Symbol x;
+    x.id = id;
+    return x;
+  }
+
   int id = 0;  ///< Every circuit starts with 0 and 1.
 
  private:

@@ -23,4 +23,7 @@ void invert(Evaluator<T>& values, View<T> A, Cell<T>& out);
 template <Number T>
 T least_eigenvalue_of(Evaluator<T>& values, View<T> A, std::string_view place, double scale = 0);
 
+/// Whether x @ A @ x is certainly never negative. Where the constants are rounded, it is taken so.
+bool is_constant_and_positive(View<Symbol> A);
+
 }  // namespace lemmacheck::detail::language
