@@ -31,6 +31,12 @@ function(lemmacheck_batch target batch)
   set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${batch})
 endfunction()
 
+# In a release, compiles that batch with -OLEVEL.
+function(lemmacheck_optimise_batch target batch level)
+  set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${batch}_cxx.cxx
+               APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O${level}>)
+endfunction()
+
 # The library lemmacheck::NAME, from every source file directly in FOLDER. BATCHED compiles them as
 # one, but for those named after ALONE.
 function(lemmacheck_add_layer name folder)

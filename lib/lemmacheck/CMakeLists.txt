@@ -8,12 +8,13 @@ lemmacheck_add_layer(decompose decompose PUBLIC lemmacheck::convex)
 lemmacheck_add_layer(learn learn BATCHED PUBLIC lemmacheck::decompose)
 lemmacheck_add_layer(game game BATCHED PUBLIC lemmacheck::learn TBB::tbb)
 lemmacheck_add_layer(table table BATCHED PUBLIC lemmacheck::number PRIVATE lemmacheck::csv)
-lemmacheck_add_layer(claim claim PUBLIC lemmacheck::convex)
+lemmacheck_add_layer(claim claim BATCHED PUBLIC lemmacheck::convex)
 lemmacheck_add_layer(language language PUBLIC lemmacheck::claim lemmacheck::table
                      PRIVATE lemmacheck::utf8proc)
 include(language/batches.cmake)
-lemmacheck_add_layer(certify certify PUBLIC lemmacheck::language PRIVATE lemmacheck::game)
-lemmacheck_add_layer(search search PUBLIC lemmacheck::certify PRIVATE rapidcheck lemmacheck::nlopt)
+lemmacheck_add_layer(certify certify BATCHED PUBLIC lemmacheck::language PRIVATE lemmacheck::game)
+lemmacheck_add_layer(search search BATCHED PUBLIC lemmacheck::certify
+                     PRIVATE rapidcheck lemmacheck::nlopt)
 lemmacheck_add_layer(text text PUBLIC lemmacheck::certify)
 lemmacheck_add_layer(bound bound BATCHED PUBLIC lemmacheck::game lemmacheck::table lemmacheck::certify
                      PRIVATE lemmacheck::nlopt)
@@ -21,5 +22,9 @@ lemmacheck_add_layer(check check PUBLIC lemmacheck::search lemmacheck::text
                      nlohmann_json::nlohmann_json TBB::tbb)
 lemmacheck_batch(lemmacheck_check store check/describe.cpp check/files.cpp check/freshness.cpp
                  check/merge.cpp check/records.cpp check/result.cpp check/store.cpp)
+lemmacheck_optimise_batch(lemmacheck_check store g)
+lemmacheck_batch(lemmacheck_check checking check/budget.cpp check/check.cpp check/conclude.cpp
+                 check/sharpen.cpp check/slack_curve.cpp)
+lemmacheck_optimise_batch(lemmacheck_check checking g)
 set_source_files_properties(check/result_json.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_compile_definitions(lemmacheck_check PRIVATE LEMMACHECK_VERSION="${PROJECT_VERSION}")

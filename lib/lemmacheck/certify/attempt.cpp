@@ -37,8 +37,8 @@ bool must_fail(Relation relation, Signs s) {
 /// (-inf, 0) or (0, inf).
 bool is_half_line(const Piece& piece) {
   if (!piece.far) return false;
-  const Real a = abs(piece.anchor.value());
-  const Real b = abs(piece.far->value());
+  const Real a = abs(piece.anchor);
+  const Real b = abs(*piece.far);
   return certainly_equal(min(a, b), 0) && max(a, b).is_infinite();
 }
 
@@ -99,8 +99,7 @@ class Pass final : public Runner<Symbol, Pass> {
     if (!x) return end_with(State::excluded);
     previous_input_ = *x;
     const auto point = as_constant(*x);
-    const Symbol symbol =
-        point && point->value().is_exact() ? circuit_.constant(point->value()) : circuit_.input();
+    const Symbol symbol = point && point->is_exact() ? circuit_.constant(*point) : circuit_.input();
     if (!circuit_[symbol].constant) series_.push_back(*x);
     values_.assign(variable, symbol);
     return true;
@@ -127,7 +126,7 @@ class Pass final : public Runner<Symbol, Pass> {
     (assumed ? found_.all_assumptions_hold : all_claims_hold_) = false;
     // Cutting is cheaper, and enough once the leading term has a sign.
     const Series gap = apply(expansion_, core().subtract, std::array{left, right});
-    found_.wants_higher_order |= gap.empty() || !certainly_less(0, abs(gap[0].coefficient.value()));
+    found_.wants_higher_order |= gap.empty() || !certainly_less(0, abs(gap[0].coefficient));
     return true;
   }
 
@@ -170,7 +169,7 @@ class Pass final : public Runner<Symbol, Pass> {
     Series x = box_.scales_next(input_++) ? single_power_over(side.piece, expansion_)
                                           : series_over(recentred(side.piece, centre_), expansion_);
     if (side.power != 0) {
-      const Series size = expansion_.absolute(previous_input_.value());
+      const Series size = expansion_.absolute(*previous_input_);
       x = side.power > 0 ? expansion_.multiply(x, size) : expansion_.divide(x, size);
     }
     if (!side.relative) return x;
@@ -191,7 +190,8 @@ class Pass final : public Runner<Symbol, Pass> {
     const bool whole = domain.is_integer_range();
     auto from = as_constant(low);
     auto to = as_constant(high);
-    const bool relative = !from || !to || !from->definite() || !to->definite();
+    const auto is_definite = [](const auto& x) { return x && (x->is_exact() || has_formula(*x)); };
+    const bool relative = !is_definite(from) || !is_definite(to);
     if (relative) {
       from = is_infinite(low) ? -Real::infinity() : 0;
       to = is_infinite(high) ? Real::infinity() : is_infinite(low) ? 0 : 1;

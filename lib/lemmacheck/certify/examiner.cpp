@@ -135,6 +135,7 @@ bool looks_violated(const Claim& claim, Recording& recording) {
 /// where the numbers are so extreme that they leave the range of `double`.
 bool is_suspicious(const Judgement& judgement, const SecondOpinion& opinion) {
   if (opinion.out_of_range) return false;
+  if (judgement.unestablished) return true;
   if (judgement.root_of_tie) {
     return std::ranges::any_of(opinion.claims, [](const Comparison<double>& c) {
       return is_strict(c.relation) ? !(slack(c) > 0) : slack(c) < -rooted_rounding;

@@ -43,7 +43,7 @@ std::optional<Comparison<Real>> tightest(
 }
 
 /// The outcome of comparisons of which none certainly fails.
-void weigh(const Comparisons& claims, Judgement& judgement) {
+void weigh_claims(const Comparisons& claims, Judgement& judgement) {
   judgement.outcome = Outcome::holds;
   Real widest_tie;
   for (const auto& c : claims) {
@@ -103,6 +103,7 @@ std::optional<Outcome> run_body(const Claim& claim, const Run& run, Transcript<R
   } catch (const Undecided& error) {
     message = error.what();
     judgement.root_of_tie = dynamic_cast<const RootOfTie*>(&error) != nullptr;
+    judgement.unestablished = dynamic_cast<const Unestablished*>(&error) != nullptr;
     judgement.too_costly = dynamic_cast<const TooCostly*>(&error) != nullptr;
     judgement.too_wide = dynamic_cast<const TooWide*>(&error) != nullptr;
     return Outcome::unsettled;
@@ -155,7 +156,7 @@ Judgement judge_once(const Claim& claim, const Run& run) {
     judgement.outcome = Outcome::excluded;
     judgement.comparison = failed_assumption;
   } else {
-    weigh(transcript.claims, judgement);
+    weigh_claims(transcript.claims, judgement);
   }
   const bool in_doubt =
       judgement.outcome == Outcome::violated

@@ -36,6 +36,7 @@ struct Judgement {
   bool admitted = true;
   bool assumed = false;  ///< Every assumption certainly holds.
   bool enumerable = false;
+  bool unestablished = false;
   /// Why it is `unsettled`, where that is no sign of a violation.
   bool root_of_tie = false;
   bool too_costly = false;

@@ -25,8 +25,7 @@ std::optional<std::size_t> side_to_cut(const Box& box) {
   const auto rank = [&](const Side& side) {
     const Piece& piece = side.piece;
     if (!piece.far || box.scales_next(&side - box.sides.data())) return most_cuts;
-    const bool few =
-        piece.whole && abs(piece.far->value() - piece.anchor.value()) <= most_enumerated;
+    const bool few = piece.whole && abs(*piece.far - piece.anchor) <= most_enumerated;
     return few ? -1 : piece.cuts;
   };
   const auto best = std::ranges::min_element(box.sides, {}, rank);
@@ -36,9 +35,9 @@ std::optional<std::size_t> side_to_cut(const Box& box) {
 
 /// Whether the piece spans a factor of 2 or more, and has an anchor that is not 0 or infinite.
 bool is_wide(const Side& side) {
-  const Real a = abs(side.piece.anchor.value());
+  const Real a = abs(side.piece.anchor);
   if (!side.piece.far || a.is_infinite() || certainly_equal(a, 0)) return false;
-  const Real b = abs(side.piece.far->value());
+  const Real b = abs(*side.piece.far);
   return certainly_less_equal(2 * min(a, b), max(a, b));
 }
 
@@ -143,6 +142,7 @@ std::size_t count_inputs(const Statements& statements) {
 
 std::optional<Proof> prove(const Script& script, const Statements& statements, std::uint64_t work) {
   const Precision precision(60);
+  const RememberFormulas formulas;
   if (count_inputs(statements) < 2) return cover_with(script, statements, work, 0);
   // Where scaling helps it needs little work, so most is kept for the variables as they stand.
   const std::uint64_t brief = work / 16;

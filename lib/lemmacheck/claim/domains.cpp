@@ -1,6 +1,7 @@
 #include <lemmacheck/claim/domains.hpp>
 
 #include <lemmacheck/number/detail/reach.hpp>
+#include <lemmacheck/number/detail/spectrum.hpp>
 #include <lemmacheck/number/elimination.hpp>
 
 namespace lemmacheck {
@@ -95,18 +96,7 @@ bool PositiveSemidefinite::contains(const Matrix<Real>& A) const {
       if (A(i, j).is_infinite() || A(i, j) != A(j, i)) return false;
     }
   }
-  // Each Schur complement must start with a positive pivot or with a row of zeros.
-  Matrix<Real> S = A;
-  for (Index k = 0; k < size; ++k) {
-    if (S(k, k) < 0) return false;
-    for (Index i = k + 1; i < size; ++i) {
-      if (certainly_equal(S(i, k), 0)) continue;
-      if (S(k, k) == 0 && S(i, k) != 0) return false;
-      const Real factor = S(i, k) / S(k, k);
-      for (Index j = k + 1; j <= i; ++j) S(i, j) -= factor * S(j, k);
-    }
-  }
-  return true;
+  return detail::is_positive_semidefinite(A);
 }
 
 std::string PositiveSemidefinite::describe() const { return fmt::format("psd({})", size); }

@@ -1,13 +1,15 @@
-function(language_batch name)
+# Only what runs for every case is worth optimising in full.
+function(language_batch name level)
   list(TRANSFORM ARGN REPLACE ".+" "language/\\0.cpp")
   lemmacheck_batch(lemmacheck_language ${name} ${ARGN})
+  lemmacheck_optimise_batch(lemmacheck_language ${name} ${level})
 endfunction()
 
-language_batch(reading tokens parser parse_statements parse_expressions advice)
-language_batch(resolving script shapes resolver resolve_statements resolve_domains
-               resolve_expressions resolve_calls)
-language_batch(describing steps annotations write explain)
-language_batch(evaluating evaluator kernels conditions traversal matrices domain runner calculus)
-language_batch(rows function array_functions domains)
-language_batch(analysis circuit series series_functions piece univariate curvature descent minimum)
-language_batch(arb pointwise_functions quadrature)
+language_batch(reading g tokens parser parse_statements parse_expressions advice script shapes
+               resolver resolve_statements resolve_domains resolve_expressions resolve_calls
+               steps annotations write explain)
+language_batch(evaluating 2 evaluator kernels conditions traversal matrices domain runner function
+               array_functions domains)
+language_batch(calculus 1 circuit calculus series series_functions piece univariate curvature
+               descent minimum)
+language_batch(arb 2 pointwise_functions quadrature)

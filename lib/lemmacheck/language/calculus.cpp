@@ -58,6 +58,19 @@ std::vector<Symbol> differentiate(Evaluator<Symbol>& tracer, Cell<Symbol>& cell)
   return values;
 }
 
+/// A kink is harmless where its choice of a slope has no effect, as in max(x, 0)^2.
+void require_no_effect(Circuit& circuit, std::span<const Symbol> kinks,
+                       std::span<const Symbol> outputs) {
+  if (kinks.empty()) return;
+  const std::vector<Symbol> effects = circuit.derivatives(outputs, kinks);
+  Program<Real> program(circuit, effects, {});
+  program.run({});
+  for (const Symbol effect : effects) {
+    if (!certainly_equal(program.find(effect).value_or(1), 0))
+      throw Unestablished("there may be no derivative at a kink");
+  }
+}
+
 template <Number T>
 std::pair<T, T> ends_of(Evaluator<T>& values, const Domain& domain) {
   if (domain.family->shape == Family::Shape::interval) {
@@ -134,9 +147,13 @@ void compute_derivative(Evaluator<T>& values, Cell<T>& cell) {
     const int first = circuit.size();
     // This is 0, and keeps the function itself among the steps that must be defined and finite.
     Symbol defined;
+    // A branch that is taken on this piece says nothing of the points beside it.
+    auto oracle = std::exchange(circuit.oracle, nullptr);
     for (const Symbol y : differentiate(values, cell)) defined += 0 * (y - y);
+    circuit.oracle = std::move(oracle);
     // The prover shows that every step is defined, and so that there is no kink.
-    for (Symbol y = Symbol::numbered(first); values.host.index() == 0 && y.id < circuit.size(); ++y.id) {
+    for (Symbol y = Symbol::numbered(first); values.host.index() == 0 && y.id < circuit.size();
+         ++y.id) {
       if (circuit[y].function == &core().kink) apply("(jump)", circuit[y].operands[0]);
     }
     Symbol* const entries = cell.node->axes() == 0 ? &cell.number : cell.storage.data();
@@ -156,12 +173,7 @@ void compute_derivative(Evaluator<T>& values, Cell<T>& cell) {
           values.make(cell, node.axes(), {traced.view.rows, traced.view.columns}, node.text);
       for (Index i = 0; i < out.size(); ++i) out[i] = program[traced.view[i]];
       if constexpr (std::same_as<T, Real>) {
-        const auto is_wide = [](const Real& y) {
-          return y.width() > sqrt(working_epsilon<Real>()).upper();
-        };
-        if (program.met_kink() && std::ranges::any_of(out, is_wide)) {
-          throw Undecided("there may be no derivative at a kink");
-        }
+        require_no_effect(circuit, program.open_kinks(), {traced.view.begin(), traced.view.end()});
       }
     });
   }

@@ -220,10 +220,12 @@ T Program<T>::operator[](Symbol output) const {
 }
 
 template <ClaimScalar T>
-bool Program<T>::met_kink() const {
-  return std::ranges::any_of(steps_, [&](Symbol y) {
+std::vector<Symbol> Program<T>::open_kinks() const {
+  std::vector<Symbol> kinks;
+  std::ranges::copy_if(steps_, std::back_inserter(kinks), [&](Symbol y) {
     return circuit_[y].function == &core().kink && !is_exact(values_[y.id]);
   });
+  return kinks;
 }
 
 template class Program<double>;

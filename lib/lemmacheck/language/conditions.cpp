@@ -204,9 +204,12 @@ class Speaker {
 
   bool any_of(const auto& each_alternative) {
     Weakest<T> none_holds;
-    return tell(negated(none_holds.of([&] {
+    Finding<T> best = negated(none_holds.of([&] {
       each_alternative([&](NodeId id) { return none_holds.add(negated(decide(values_, id))); });
-    })));
+    }));
+    // No one alternative is at fault, and the indices have moved on since.
+    best.origin = {&node_};
+    return tell(best);
   }
 
   bool for_all() {

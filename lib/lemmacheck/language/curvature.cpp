@@ -5,6 +5,7 @@
 
 #include <lemmacheck/language/detail/calculus.hpp>
 #include <lemmacheck/language/detail/operations.hpp>
+#include <lemmacheck/number/detail/reach.hpp>
 #include <lemmacheck/number/detail/spectrum.hpp>
 
 namespace lemmacheck::detail::language {
@@ -156,6 +157,13 @@ class Curvature {
   }
 
   bool term_bends(Symbol x, int sign, int depth) {
+    WorkLimit::enforce();
+    const std::pair key(x.id, sign);
+    if (!bending_.contains(key)) bending_.emplace(key, follows_a_rule(x, sign, depth));
+    return bending_.at(key);
+  }
+
+  bool follows_a_rule(Symbol x, int sign, int depth) {
     if (circuit_[x].constant) return false;
     const auto [a, b, unused] = circuit_[x].operands;
     const auto operands_bend = [&] {
@@ -300,6 +308,7 @@ class Curvature {
   const Region<Real>& region_;
   std::vector<bool> held_;
   std::map<int, int> pivots_;
+  std::map<std::pair<int, int>, bool> bending_;
 };
 
 }  // namespace
@@ -314,15 +323,23 @@ Real least_on(const Region<Real>& region, std::span<const Real> slopes) {
   return region.body == Body::ball ? -region.high * sqrt(total) : total;
 }
 
-bool has_jump(const Objective& F) {
+bool has_jump(const Objective& F, const Real& low, const Real& high) {
+  const auto may_vanish = [&](Symbol x) {
+    Program<Real> program(F.circuit, {&x, 1}, F.inputs);
+    program.run(std::vector(F.inputs.size(), Real::hull(low, high)));
+    return !certainly_less(0, abs(program.find(x).value_or(0)));
+  };
   return std::ranges::any_of(F.circuit.steps_for({&F.value, 1}, F.inputs), [&](Symbol x) {
-    return F.circuit[x].function->pointwise->contour == Contour::jumps;
+    const auto [base, exponent, unused] = F.circuit[x].operands;
+    return F.circuit[x].function->pointwise->contour == Contour::jumps ||
+           (is(F.circuit, x, "^") && !F.circuit[exponent].constant && may_vanish(base) &&
+            may_vanish(exponent));
   });
 }
 
 bool is_convex(const Objective& F, const Region<Real>& region) {
   const Precision precision(min(Precision::digits(), Precision::default_digits));
-  return !has_jump(F) && Curvature(F, region).bends(F.value, 1);
+  return !has_jump(F, region.low, region.high) && Curvature(F, region).bends(F.value, 1);
 }
 
 std::vector<bool> held_at_zero(const Objective& F) {

@@ -67,7 +67,7 @@ struct Entrance : Base {
   }
 
   std::string describe() const {
-    return spell(s.domain, false, [&](NodeId id, Binding) { return brief(s.values.number(id)); });
+    return spell(s.domain, false, [&](NodeId id, Binding) { return s.values.number(id).brief(); });
   }
 };
 

@@ -174,19 +174,21 @@ void Evaluator<T>::count_terms(Index count, std::string_view place) {
 }
 
 template <Number T>
-void Evaluator<T>::extend_prefixes(const Node& range,
-                                   const std::function<void(std::vector<T>&)>& extend) {
-  const std::uint64_t work_before = work_done();
-  const std::pair counts_before(operations_, terms_);
-  extend(space_.prefixes[{&range, Precision::digits()}]);
-  const std::uint64_t charged = work_done() - work_before;
-  const std::uint64_t cost =
-      charged +
-      static_cast<std::uint64_t>(operations_ - counts_before.first) * work_of_an_operation<T>;
-  if (cost > space_.allowance) return;
-  space_.allowance -= cost;
-  std::tie(operations_, terms_) = counts_before;
-  charge_work(-charged);
+void Evaluator<T>::unbilled(const std::function<void()>& task) {
+  const std::uint64_t work = work_done();
+  const Index operations = std::exchange(operations_, 0);
+  const WorkLimit unlimited(most_work);
+  const auto settle = [&] {
+    operations_ = operations;
+    charge_work(work - work_done());
+  };
+  try {
+    task();
+  } catch (...) {
+    settle();
+    throw;
+  }
+  settle();
 }
 
 template <Number T>
@@ -317,6 +319,15 @@ View<T> Evaluator<T>::term(VariableId id, Index index, std::string_view place) {
   if (all.count > 0 && all.place(index) < all.terms.size()) {
     const auto& found = all.terms[all.place(index)];
     if (found.epoch == all.epoch) return {found.entries.data(), found.rows, found.columns};
+  }
+  if constexpr (std::same_as<T, Symbol>) {
+    with_host(host, [&](auto& values) {
+      const auto value = values.term(id, index, place);
+      std::vector<Symbol> entries;
+      for (const auto& x : value) entries.push_back(Circuit::latest().constant(x));
+      define(id, index, {entries.data(), value.rows, value.columns}, place);
+    });
+    if (host.index() > 0) return term(id, index, place);
   }
   misfit(
       place, fmt::format("{}[{}] is read before it is defined", script_.variables[id].name, index),

@@ -1,16 +1,15 @@
 #include <lemmacheck/language/detail/explain.hpp>
 
-#include <lemmacheck/language/detail/write.hpp>
-
 namespace lemmacheck::detail::language {
 namespace {
 
 constexpr std::size_t most_values = 16;
 constexpr std::size_t most_of_one_name = 4;
+constexpr int digits_shown = 8;
 constexpr Index most_entries_shown = 8;
 
 std::string shown(View<Real> x, int axes) {
-  if (axes == 0) return brief(x[0]);
+  if (axes == 0) return x[0].brief(digits_shown);
   std::string text;
   for (Index i = 0; i < min(x.rows, most_entries_shown); ++i) {
     text += (i > 0 ? ", " : "") + shown({x.data + i * x.columns, x.columns, 1}, axes - 1);

@@ -28,6 +28,8 @@ std::pair<Symbol, std::vector<Symbol>> adjugate(Evaluator<Symbol>& values, View<
   values.spend_on_elimination(n, place);
   std::vector<Symbol> M(n * n);
   std::vector<Symbol> AM(n * n);
+  // The prover shows each step to be defined, and so by these that the entries are finite.
+  for (const Symbol entry : A) apply("-", entry, entry);
   Symbol coefficient = 1;
   for (Index k = 1; k <= n; ++k) {
     for (Index i = 0; i < n * n; ++i) M[i] = (i % (n + 1) == 0 ? coefficient : 0) - AM[i];

@@ -257,7 +257,7 @@ std::vector<Real> candidate(const Derivatives& derivatives, Slopes<Real>& slopes
 
 Minimum<Real> minimum(const Objective& F, const Region<Real>& region) {
   if (!is_convex(F, region)) {
-    throw Undecided(
+    throw Unestablished(
         "the function that is optimised could not be shown to be defined, and convex for a "
         "minimum or concave for a maximum");
   }
@@ -268,7 +268,7 @@ Minimum<Real> minimum(const Objective& F, const Region<Real>& region) {
   Minimum<Real> found{
       enclosure.value_or(std::vector(F.inputs.size(), Real::hull(region.low, region.high))), {}};
   if (std::ranges::any_of(found.point, [](const Real& y) { return !is_finite(y.width()); })) {
-    throw Undecided("no optimum was found, and there may be none");
+    throw Unestablished("no optimum was found, and there may be none");
   }
 
   // F lies above its tangent at c, on the region and on the enclosure.

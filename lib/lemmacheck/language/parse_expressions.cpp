@@ -8,9 +8,10 @@ constexpr std::string_view relations[] = {"<", "<=", "==", ">=", ">", "!=", "⪯
 constexpr std::string_view joining_words[] = {"for", "in",      "if",     "then",   "else", "and",
                                               "or",  "implies", "preceq", "succeq", "not"};
 
-bool is_condition(const Syntax& syntax) {
+bool reads_as_condition(const Syntax& syntax) {
   return syntax.form >= Form::comparison ||
-         (syntax.form == Form::choice && is_condition(syntax.parts[1]));
+         (syntax.form == Form::parentheses && reads_as_condition(syntax.parts[0])) ||
+         (syntax.form == Form::choice && reads_as_condition(syntax.parts[1]));
 }
 
 }  // namespace
@@ -131,7 +132,11 @@ Syntax Parser::choice() {
   expect("then", Expected::then);
   made.parts.push_back(expression());
   expect("else", Expected::otherwise);
-  made.parts.push_back(is_condition(made.parts[1]) ? expression() : sum());
+  made.parts.push_back(reads_as_condition(made.parts[1]) ? expression() : sum());
+  const auto is_next = [&](std::string_view word) { return goes_on_with(word); };
+  constexpr std::string_view others[] = {"preceq", "succeq", "in", "not", "and", "or", "implies"};
+  if (std::ranges::any_of(relations, is_next) || std::ranges::any_of(others, is_next))
+    made.word = next().word;
   return finish(std::move(made));
 }
 

@@ -15,7 +15,7 @@ Real simplest_between(const Real& low, const Real& high) {
 
 /// An increasing function of a rational r, and its inverse.
 struct Form {
-  ClosedForm (*of)(const ClosedForm& r);
+  Real (*of)(const Real& r);
   Real (*inverse)(const Real& x);
 };
 
@@ -27,11 +27,11 @@ const Form forms[] = {
     {[](auto& r) { return exp(r) + Real(-1); }, [](auto& x) { return log(1 + x); }},
     {[](auto& r) { return Real(1) + exp(r * Real(-1)) * Real(-1); },
      [](auto& x) { return -log(abs(1 - x)); }},
-    {[](auto& r) { return r * exp(ClosedForm(1)); }, [](auto& x) { return x / exp(Real(1)); }},
-    {[](auto& r) { return r * exp(ClosedForm(-1)); }, [](auto& x) { return x * exp(Real(1)); }}};
+    {[](auto& r) { return r * exp(Real(1)); }, [](auto& x) { return x / exp(Real(1)); }},
+    {[](auto& r) { return r * exp(Real(-1)); }, [](auto& x) { return x * exp(Real(1)); }}};
 
 /// A number such as 1/e or √2 in a narrow positive interval, if one is too simple to be chance.
-std::optional<ClosedForm> irrational_between(const Real& low, const Real& high) {
+std::optional<Real> irrational_between(const Real& low, const Real& high) {
   const Real narrow = Real::ratio(1, 10'000);
   if (high - low > narrow * low || high > 1'000'000 || low == 1 || high == 1) return std::nullopt;
   for (const Form& form : forms) {
@@ -40,14 +40,14 @@ std::optional<ClosedForm> irrational_between(const Real& low, const Real& high) 
     if (from >= to || to - from > narrow) continue;
     const Real r = simplest_between(from, to);
     if (r.denominator() > 1000 || square(r.denominator()) * (to - from) > narrow) continue;
-    ClosedForm x = form.of(r);
-    if (certainly_less(low, x.value()) && certainly_less(x.value(), high)) return x;
+    Real x = form.of(r);
+    if (has_formula(x) && certainly_less(low, x) && certainly_less(x, high)) return x;
   }
   return std::nullopt;
 }
 
 /// Only a guess, since any point between the ends would be sound.
-ClosedForm cut_point(const Real& low, const Real& high, bool whole) {
+Real cut_point(const Real& low, const Real& high, bool whole) {
   if (high <= 0) return cut_point(-high, -low, whole) * Real(-1);
   if (low < 0) return Real(0);
   // Across orders of magnitude, it is the logarithm that is doubled or halved.
@@ -67,19 +67,19 @@ ClosedForm cut_point(const Real& low, const Real& high, bool whole) {
 }
 
 void add_unless_empty(std::vector<Piece>& pieces, Piece piece) {
-  if (!piece.whole || abs(piece.anchor.value() - piece.far->value()) > 1) {
+  if (!piece.whole || abs(piece.anchor - *piece.far) > 1) {
     pieces.push_back(std::move(piece));
   }
 }
 
 }  // namespace
 
-std::vector<Piece> pieces_of(const ClosedForm& low, const ClosedForm& high, bool low_open,
-                             bool high_open, bool whole) {
-  if (low.value() > high.value()) return {};
-  const bool has_low = !low_open && !low.value().is_infinite();
-  const bool has_high = !high_open && !high.value().is_infinite();
-  if (low.value() == high.value()) return std::vector<Piece>(has_low && has_high ? 1 : 0, {low});
+std::vector<Piece> pieces_of(const Real& low, const Real& high, bool low_open, bool high_open,
+                             bool whole) {
+  if (low > high) return {};
+  const bool has_low = !low_open && !low.is_infinite();
+  const bool has_high = !high_open && !high.is_infinite();
+  if (low == high) return std::vector<Piece>(has_low && has_high ? 1 : 0, {low});
   std::vector<Piece> pieces;
   if (has_low) pieces.push_back({low});
   if (has_high) pieces.push_back({high});
@@ -88,12 +88,11 @@ std::vector<Piece> pieces_of(const ClosedForm& low, const ClosedForm& high, bool
 }
 
 std::vector<Piece> cut(const Piece& piece) {
-  const Real low = min(piece.anchor.value(), piece.far->value()).upper();
-  const Real high = max(piece.anchor.value(), piece.far->value()).lower();
+  const Real low = min(piece.anchor, *piece.far).upper();
+  const Real high = max(piece.anchor, *piece.far).lower();
   if (low >= high) throw Undecided("the piece is too narrow to cut");
-  const ClosedForm middle = cut_point(low, high, piece.whole);
-  const Real& x = middle.value();
-  if (!middle.definite() || x <= low || x >= high) throw Undecided("no exact cut");
+  const Real middle = cut_point(low, high, piece.whole);
+  if (!has_formula(middle) || middle <= low || middle >= high) throw Undecided("no exact cut");
   std::vector<Piece> pieces{{middle}};
   add_unless_empty(pieces, {piece.anchor, middle, piece.whole, piece.cuts + 1});
   add_unless_empty(pieces, {*piece.far, middle, piece.whole, piece.cuts + 1});
@@ -101,14 +100,14 @@ std::vector<Piece> cut(const Piece& piece) {
 }
 
 std::vector<Piece> cut_at_zero(const Piece& piece) {
-  const bool across = piece.far && certainly_less(piece.anchor.value() * piece.far->value(), 0);
+  const bool across = piece.far && certainly_less(piece.anchor * *piece.far, 0);
   return across ? cut(piece) : std::vector{piece};
 }
 
 Piece recentred(const Piece& piece, Centre centre) {
   if (!piece.far || centre == Centre::anchor) return piece;
-  const Real& a = piece.anchor.value();
-  const Real& b = piece.far->value();
+  const Real& a = piece.anchor;
+  const Real& b = *piece.far;
   const Real sign = certainly_less_equal(max(a, b), 0) ? -1 : 1;
   const Real inner = min(sign * a, sign * b).lower();
   const Real outer = max(sign * a, sign * b).upper();
@@ -120,8 +119,8 @@ Piece recentred(const Piece& piece, Centre centre) {
 
 Series series_over(const Piece& piece, Expansion& expansion) {
   if (!piece.far) return constant_series(piece.anchor);
-  const Real& anchor = piece.anchor.value();
-  const Real& far = piece.far->value();
+  const Real& anchor = piece.anchor;
+  const Real& far = *piece.far;
   const Real toward_far = anchor < far ? 1 : -1;
   const auto scaled = [&](const Real& sign, const Real& h, int power) {
     return expansion.multiply(constant_series(sign), expansion.parameter(h.upper(), power));
@@ -137,14 +136,14 @@ Series series_over(const Piece& piece, Expansion& expansion) {
 
 Series single_power_over(const Piece& piece, Expansion& expansion) {
   const Piece wider = recentred(piece, Centre::zero);
-  const Real& anchor = wider.anchor.value();
+  const Real& anchor = wider.anchor;
   const bool at_zero = certainly_equal(anchor, 0);
   if (!wider.far || !(at_zero || anchor.is_infinite())) return series_over(wider, expansion);
-  const Real size = abs(wider.far->value());
+  const Real size = abs(*wider.far);
   if (!certainly_less(0, size) || size.is_infinite()) return series_over(wider, expansion);
   const Real unit = at_zero ? 3 * size : size / 3;
   return expansion.multiply(constant_series(unit),
-                            series_over({anchor, wider.far->value() / unit}, expansion));
+                            series_over({anchor, *wider.far / unit}, expansion));
 }
 
 }  // namespace lemmacheck::detail

@@ -160,11 +160,9 @@ const Real& at_most_one(const Real& x) {
   return x;
 }
 
-Series number(const ClosedForm& c) { return constant_series(c); }
-
 Series series_of_cosh(Expansion& e, const Series& x, int sign) {
-  const Series other = e.multiply(number(Real(sign)), e.exponential(e.negate(x)));
-  return e.divide(e.add(e.exponential(x), other), number(Real(2)));
+  const Series other = e.multiply(constant_series(sign), e.exponential(e.negate(x)));
+  return e.divide(e.add(e.exponential(x), other), constant_series(2));
 }
 
 /// By Taylor's theorem where that applies, and otherwise from the range.
@@ -181,14 +179,14 @@ Series by_taylor(Expansion& e, const Series& x, std::string_view spelling, ArbSe
   };
   if (auto series = e.taylor(x, coefficients)) return *series;
   const Real range = e.range(x);
-  return number(pointwise_row(spelling).pointwise->enclosed(&range));
+  return constant_series(pointwise_row(spelling).pointwise->enclosed(&range));
 }
 
 Series log_to_base(Expansion& e, const Series& x, const Series& base) {
   const auto a = as_constant(x);
   const auto b = as_constant(base);
-  if (a && b && a->value().is_exact() && b->value().is_exact()) {
-    if (const Real y = logarithm_to_base(a->value(), b->value()); y.is_exact()) return number(y);
+  if (a && b && a->is_exact() && b->is_exact()) {
+    if (const Real y = logarithm_to_base(*a, *b); y.is_exact()) return constant_series(y);
   }
   const Series top = e.logarithm(x);
   const Series bottom = e.logarithm(base);
@@ -203,7 +201,7 @@ Function fixed_logarithm(std::string_view spelling, std::string_view latex) {
       Both{[](double x) { return Base == 2 ? std::log2(x) : std::log10(x); },
            [](const Real& x) { return logarithm_to_base(x, Base); }},
       [](Symbol x, Symbol dx, Symbol) { return dx / (x * log(Symbol(Base))); },
-      [](Expansion& e, const Series& x) { return log_to_base(e, x, number(Real(Base))); },
+      [](Expansion& e, const Series& x) { return log_to_base(e, x, constant_series(Base)); },
       [](acb_ptr y, acb_srcptr x, long bits) {
         acb_log_analytic(y, x, 1, bits);
         acb_div(y, y, Ball(log(Real(Base))).get(), bits);
@@ -268,7 +266,10 @@ std::vector<Function> pointwise_functions() {
             const Symbol lower = b - 1;
             const Symbol by_base =
                 is_zero(da) || is_zero(b) ? 0 : da * b * (lower.id == 1 ? a : raised(a, lower));
-            return is_zero(db) ? by_base : by_base + db * y * log(a);
+            if (is_zero(db)) return by_base;
+            // 0^0 is 1, and the values beside it need not be near.
+            const bool may_vanish = !Circuit::latest()[a].constant || is_zero(a);
+            return by_base + db * y * log(a) + (may_vanish ? apply("(jump)", abs(a) + abs(b)) : 0);
           },
           [](Expansion& e, const Series& a, const Series& b) { return e.power(a, b); },
           [](acb_ptr y, acb_srcptr a, acb_srcptr b, long bits) {
@@ -326,7 +327,9 @@ std::vector<Function> pointwise_functions() {
       row<1>(
           {"sqrt", {"\\sqrt{#0}"}, 2}, [](const auto& x) { return sqrt(x); },
           [](Symbol, Symbol dx, Symbol y) { return dx / (2 * y); },
-          [](Expansion& e, const Series& x) { return e.power(x, number(Real::ratio(1, 2))); },
+          [](Expansion& e, const Series& x) {
+            return e.power(x, constant_series(Real::ratio(1, 2)));
+          },
           off_its_cut<acb_sqrt_analytic>),
       row<2>(
           {"(kl)", {}, 4, Contour::convex},
@@ -341,7 +344,7 @@ std::vector<Function> pointwise_functions() {
             }
             if (p.empty()) return p;
             const Series logarithm =
-                q.empty() ? number(Real::infinity()) : e.logarithm(e.divide(p, q));
+                q.empty() ? constant_series(Real::infinity()) : e.logarithm(e.divide(p, q));
             return apply(e, core().multiply, std::array{p, logarithm});
           },
           [](acb_ptr y, acb_srcptr p, acb_srcptr q, long bits) {
@@ -422,8 +425,8 @@ std::vector<Function> pointwise_functions() {
                [](const Real& x) { return squashed(arb_tanh, x); }},
           [](Symbol x, Symbol dx, Symbol) { return dx / square(apply("cosh", x)); },
           [](Expansion& e, const Series& x) {
-            const Series one_more = e.add(e.exponential(e.add(x, x)), number(Real(1)));
-            return e.add(number(Real(1)), e.divide(number(Real(-2)), one_more));
+            const Series one_more = e.add(e.exponential(e.add(x, x)), constant_series(1));
+            return e.add(constant_series(1), e.divide(constant_series(-2), one_more));
           },
           arb<acb_tanh>),
       row<1>(
@@ -443,7 +446,7 @@ std::vector<Function> pointwise_functions() {
           Both{[](double x) { return x * std::numbers::pi; },
                [](const Real& x) { return x * Real::pi(); }},
           [](Symbol, Symbol dx, Symbol) { return apply("(pi)", dx); },
-          [](Expansion& e, const Series& x) { return e.multiply(x, number(ClosedForm::pi())); },
+          [](Expansion& e, const Series& x) { return e.multiply(x, constant_series(Real::pi())); },
           [](acb_ptr y, acb_srcptr x, long bits) { acb_mul(y, x, Ball(Real::pi()).get(), bits); }),
 
       // Functions with kinks.
@@ -476,7 +479,7 @@ std::vector<Function> pointwise_functions() {
                [](const Real& x) { return of_signs(signs_between(x, 0), 0, Real::hull(0, 1), 1); }},
           [](Symbol x, Symbol, Symbol) { return apply("(jump)", x); },
           [](Expansion& e, const Series& x) {
-            return number(of_signs(e.compare(x, {}), 0, Real::hull(0, 1), 1));
+            return constant_series(of_signs(e.compare(x, {}), 0, Real::hull(0, 1), 1));
           },
           by_sign<0, 1>),
 
@@ -501,7 +504,7 @@ std::vector<Function> pointwise_functions() {
                [](const Real& x) { return of_signs(signs_between(x, 0), -1, 0, 1); }},
           [](Symbol x, Symbol, Symbol) { return apply("(jump)", x); },
           [](Expansion& e, const Series& x) {
-            return number(of_signs(e.compare(x, {}), -1, 0, 1));
+            return constant_series(of_signs(e.compare(x, {}), -1, 0, 1));
           },
           by_sign<-1, 1>),
       row<1>(
@@ -512,7 +515,7 @@ std::vector<Function> pointwise_functions() {
                },
                [](const Real& n) { return factorial(n); }},
           [](Symbol, Symbol, Symbol) { return apply("(jump)", 0); },
-          [](Expansion& e, const Series& n) { return number(factorial(e.range(n))); },
+          [](Expansion& e, const Series& n) { return constant_series(factorial(e.range(n))); },
           nowhere_analytic),
       row<2>(
           {"binom", {"\\binom{#0}{#1}"}, 40, Contour::jumps},
@@ -520,7 +523,7 @@ std::vector<Function> pointwise_functions() {
                [](const Real& n, const Real& k) { return binomial(n, k); }},
           [](Symbol, Symbol, Symbol, Symbol, Symbol) { return apply("(jump)", 0); },
           [](Expansion& e, const Series& n, const Series& k) {
-            return number(binomial(e.range(n), e.range(k)));
+            return constant_series(binomial(e.range(n), e.range(k)));
           },
           nowhere_analytic),
       indicator<1, 0, 0>("(<)"),
@@ -543,7 +546,7 @@ std::vector<Function> pointwise_functions() {
           },
           [](Expansion& e, const Series& c, const Series& a, const Series& b) {
             const Real taken = e.range(c);
-            return !taken.is_exact() ? number(Real::hull(e.range(a), e.range(b)))
+            return !taken.is_exact() ? constant_series(Real::hull(e.range(a), e.range(b)))
                    : taken == 0      ? b
                                      : a;
           },
@@ -556,7 +559,7 @@ std::vector<Function> pointwise_functions() {
           Both{[](double x) { return x < 0 || x > 0 ? 0 : not_a_number; },
                [](const Real& x) -> Real {
                  if (signs_between(x, 0).zero)
-                   throw Undecided("there may be no derivative at a jump or a kink");
+                   throw Unestablished("there may be no derivative at a jump or a kink");
                  return 0;
                }},
           [](Symbol, Symbol, Symbol y) { return y; },

@@ -113,7 +113,7 @@ Real integral(const Objective& F, const Real& low, const Real& high) {
   mag_clear(absolute);
   if (integrand.failure) std::rethrow_exception(integrand.failure);
   if (acb_is_finite(result.get()) == 0) {
-    throw Undecided(
+    throw Unestablished(
         "an integral could not be enclosed: its function may be unbounded or undefined");
   }
   return to_real(acb_realref(result.get()));

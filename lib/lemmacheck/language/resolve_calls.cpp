@@ -145,7 +145,8 @@ NodeId Resolver::inlined(VariableId function, std::vector<NodeId> arguments,
     const Node& argument = script_[node.operands[i]];
     node.parameters.push_back(
         bind(parameters[i].word, parameters[i].text,
-             {.sizes = argument.sizes, .is_condition = argument.is_condition}));
+             {.sizes = argument.sizes,
+              .is_condition = is_condition_when_stored(script_, node.operands[i])}));
     describe_sizes(node.parameters.back());
   }
   node.operands.push_back(expression(definition.parts[1]));

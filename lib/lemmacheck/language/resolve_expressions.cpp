@@ -50,7 +50,7 @@ NodeId Resolver::expression(const Syntax& syntax) {
       case Form::subscript:
         return subscript(syntax);
       case Form::choice:
-        return of_parts(Op::choice);
+        return unambiguous(of_parts(Op::choice), syntax.word);
       case Form::comparison:
         return comparison(syntax);
       case Form::member:
@@ -93,6 +93,15 @@ NodeId Resolver::expression(const Syntax& syntax) {
   }();
   --depth_;
   return id;
+}
+
+/// The parser ended `else` before `next`, unaware that a name or a call is a condition.
+NodeId Resolver::unambiguous(NodeId choice, std::string_view next) const {
+  if (next.empty() || !script_[script_[choice].operands[1]].is_condition) return choice;
+  throw script_.mistake(
+      script_[choice].text,
+      fmt::format("it is unclear whether the '{}' after this is part of it", next),
+      "put parentheses around what follows else, or around the whole if");
 }
 
 NodeId Resolver::scalar(const Syntax& syntax, std::string_view role) {

@@ -5,8 +5,6 @@
 namespace lemmacheck::detail::language {
 namespace {
 
-using Kind = Statement::Kind;
-
 constexpr std::size_t most_names = 2000;
 
 std::span<const Syntax> generators_of(const Syntax& syntax) {
@@ -34,7 +32,7 @@ void Resolver::add_statement(const Syntax& syntax, Statements& all) {
   if (states) {
     made.in_line = true;
     all.push_back(repeated(generators_of(syntax), made, [&] {
-      made.kind = syntax.form == Form::claim ? Kind::claim : Kind::assume;
+      made.kind = syntax.form == Form::claim ? Statement::Kind::claim : Statement::Kind::assume;
       made.name = syntax.word;
       made.value = condition(syntax.parts[0]);
       return Statements{made};
@@ -62,7 +60,7 @@ void Resolver::add_statement(const Syntax& syntax, Statements& all) {
 }
 
 Statement Resolver::given(Parts names, DomainPointer domain, Statement made) {
-  made.kind = Kind::given;
+  made.kind = Statement::Kind::given;
   made.domain = domain;
   made.repeats = loops_ > 0 || steps_ > 1;
   const bool endless =
@@ -131,14 +129,15 @@ void Resolver::add_bounded(const Syntax& syntax, const Statement& blank, Stateme
 }
 
 Statement Resolver::definition(const Syntax& syntax, Statement made) {
-  made.kind = Kind::let;
+  made.kind = Statement::Kind::let;
   made.value = expression(syntax.parts[1]);
   const Node& value = script_[made.value];
-  made.variables = {declare(syntax.parts[0], {.kind = Variable::Kind::definition,
-                                              .sizes = value.sizes,
-                                              .is_condition = value.is_condition,
-                                              .constant = script_.is_constant(made.value),
-                                              .value = made.value})};
+  made.variables = {
+      declare(syntax.parts[0], {.kind = Variable::Kind::definition,
+                                .sizes = value.sizes,
+                                .is_condition = is_condition_when_stored(script_, made.value),
+                                .constant = script_.is_constant(made.value),
+                                .value = made.value})};
   describe_sizes(made.variables[0]);
   return made;
 }
@@ -152,7 +151,7 @@ Statement Resolver::function(const Syntax& syntax, Statement made) {
       throw script_.mistake(parameter->text, "two parameters have this name");
     }
   }
-  made.kind = Kind::function;
+  made.kind = Statement::Kind::function;
   const VariableId id = declare(head[0], {.kind = Variable::Kind::function, .constant = true});
   made.variables = {id};
   functions_[id] = &syntax;
@@ -200,12 +199,13 @@ Statement Resolver::term(const Syntax& syntax, Statement made) {
   };
   made.in_line = true;
   return repeated(generators.first(generators.size() - inner), made, [&] {
-    made.kind = Kind::term;
+    made.kind = Statement::Kind::term;
     made.variables = {id};
     made.index = scalar(target[1], "an index");
     made.value = first ? first_term(id, value) : value();
     Variable& sequence = script_.variables[id];
-    sequence.is_condition = (first || sequence.is_condition) && script_[made.value].is_condition;
+    sequence.is_condition =
+        (first || sequence.is_condition) && is_condition_when_stored(script_, made.value);
     if (std::ssize(sequence.sizes) != script_[made.value].axes()) {
       throw script_.mistake(syntax.parts[1].text,
                             "shapes do not match: the terms of a sequence are all numbers, all "
@@ -245,6 +245,7 @@ void Resolver::describe_sizes(VariableId id) {
   for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
     const auto lasts = [&](VariableId other) {
       const Variable& read = script_.variables[other];
+      if (read.kind == Variable::Kind::sequence) return false;  // It may grow.
       return !is_sequence || read.constant ||
              (other < id && read.kind != Variable::Kind::bound && !read.in_loop);
     };
@@ -261,7 +262,7 @@ Statement Resolver::repeated(Parts generators, Statement loop,
   if (generators.empty()) return body()[0];
   const Syntax& generator = generators[0];
   const VariableId outside = scope_;
-  loop.kind = Kind::each;
+  loop.kind = Statement::Kind::each;
   loop.domain = finite_domain(generator.parts[0]);
   ++loops_;
   Statement made = loop;
@@ -290,11 +291,11 @@ void Resolver::leave_loop(VariableId outside) {
 Statement Resolver::step(const Syntax& syntax, Statement made) {
   made.name = syntax.word;
   if (syntax.form == Form::remark) {
-    made.kind = Kind::remark;
+    made.kind = Statement::Kind::remark;
     made.prose = syntax.parts.empty() ? "" : syntax.parts[0].text;
     return made;
   }
-  made.kind = Kind::step;
+  made.kind = Statement::Kind::step;
   const VariableId outside = scope_;
   ++steps_;
   made.body = block(syntax.parts[0]);

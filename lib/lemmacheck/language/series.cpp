@@ -58,19 +58,17 @@ Real value_at(const Scale& scale, const Real& s) {
 /// A series that is nowhere above f. Where m² = ab, the means of two numbers give
 /// A a + C c ≥ 2√(AC) m, so a share of two positive terms can pay for a negative one between them.
 Series with_squares_removed(Series f) {
-  const auto positive = [](const Term& term) {
-    return certainly_less(0, term.coefficient.value());
-  };
+  const auto positive = [](const Term& term) { return certainly_less(0, term.coefficient); };
   for (Term& middle : f) {
-    for (Term* a = f.data(); a != &middle && certainly_less(middle.coefficient.value(), 0); ++a) {
+    for (Term* a = f.data(); a != &middle && certainly_less(middle.coefficient, 0); ++a) {
       const Monomial opposite =
           combined(middle.monomial, combined(middle.monomial, a->monomial, -1), 1);
       const auto c = std::ranges::find(f, opposite, &Term::monomial);
       charge_work(work_of_a_term);
       if (c == f.end() || !positive(*a) || !positive(*c)) continue;
-      const ClosedForm mean = pow(a->coefficient * c->coefficient, Real::ratio(1, 2));
-      const ClosedForm share_left = Real(1) + middle.coefficient / (mean * Real(2));
-      if (!certainly_less_equal(0, share_left.value())) continue;
+      const Real mean = pow(a->coefficient * c->coefficient, Real::ratio(1, 2));
+      const Real share_left = Real(1) + middle.coefficient / (mean * Real(2));
+      if (!certainly_less_equal(0, share_left)) continue;
       a->coefficient = a->coefficient * share_left;
       c->coefficient = c->coefficient * share_left;
       middle.coefficient = Real(0);
@@ -87,18 +85,18 @@ Signs signs_between(const Real& a, const Real& b) {
           .positive = !certainly_less_equal(a, b)};
 }
 
-Series constant_series(const ClosedForm& value) {
+Series constant_series(const Real& value) {
   charge_work(work_of_a_term);
-  return certainly_equal(value.value(), 0) ? Series{} : Series{{{}, value}};
+  return certainly_equal(value, 0) ? Series{} : Series{{{}, value}};
 }
 
-std::optional<ClosedForm> as_constant(const Series& f) {
-  if (f.empty()) return ClosedForm();
+std::optional<Real> as_constant(const Series& f) {
+  if (f.empty()) return Real();
   if (f.size() == 1 && f[0].monomial == Monomial{}) return f[0].coefficient;
   return std::nullopt;
 }
 
-bool is_infinite(const Series& f) { return !f.empty() && f[0].coefficient.value().is_infinite(); }
+bool is_infinite(const Series& f) { return !f.empty() && f[0].coefficient.is_infinite(); }
 
 Series Expansion::parameter(const Real& h, int power) {
   Term term{{}, Real(1)};
@@ -127,7 +125,7 @@ Real Expansion::range(const Monomial& monomial) {
 
 Real Expansion::range(const Series& f) {
   Real sum;
-  for (const Term& term : collected(f, 1)) sum += term.coefficient.value() * range(term.monomial);
+  for (const Term& term : collected(f, 1)) sum += term.coefficient * range(term.monomial);
   return sum;
 }
 
@@ -142,7 +140,7 @@ Series Expansion::collected(Series terms, std::size_t keep) {
     for (; next != terms.end() && next->monomial == term.monomial; ++next) {
       term.coefficient = term.coefficient + next->coefficient;
     }
-    if (certainly_equal(term.coefficient.value(), 0)) continue;
+    if (certainly_equal(term.coefficient, 0)) continue;
     const auto host = std::find_if(result.rbegin(), result.rend(), [&](const Term& kept) {
       return dominates(kept.monomial, term.monomial);
     });
@@ -150,7 +148,7 @@ Series Expansion::collected(Series terms, std::size_t keep) {
       result.push_back(std::move(term));
     } else {
       const Real ratio = range(combined(term.monomial, host->monomial, -1));
-      host->coefficient = host->coefficient.value() + term.coefficient.value() * ratio;
+      host->coefficient = host->coefficient + term.coefficient * ratio;
     }
   }
   return result;
@@ -178,7 +176,7 @@ Series Expansion::negate(const Series& f) { return multiply(f, constant_series(R
 Signs Expansion::signs_of_terms(const Series& f) {
   Signs sum{.zero = true};
   for (const Term& term : collected(f, 1)) {
-    const Signs own = signs_between(term.coefficient.value(), 0);
+    const Signs own = signs_between(term.coefficient, 0);
     sum = {sum.negative || own.negative, sum.zero && own.zero, sum.positive || own.positive};
   }
   sum.zero = sum.zero || (sum.negative && sum.positive);
@@ -190,13 +188,13 @@ Signs Expansion::compare(const Series& f, const Series& g) {
   const Series gap = add(f, negate(g));
   const Signs signs = signs_of_terms(gap);
   if (!signs.negative || !signs.positive || gap.size() < 3) return signs;
-  const bool upward = certainly_less(0, gap[0].coefficient.value());
+  const bool upward = certainly_less(0, gap[0].coefficient);
   const Signs least = signs_of_terms(with_squares_removed(upward ? gap : negate(gap)));
   return least.negative ? signs : Signs{!upward, least.zero, upward};
 }
 
 std::optional<Expansion::Factored> Expansion::factored(const Series& f) {
-  if (as_constant(f) || signs_between(f[0].coefficient.value(), 0).zero) return std::nullopt;
+  if (as_constant(f) || signs_between(f[0].coefficient, 0).zero) return std::nullopt;
   const Term reciprocal{combined({}, f[0].monomial, -1), pow(f[0].coefficient, -1)};
   Series rest = multiply({f.begin() + 1, f.end()}, {reciprocal});
   const Real between = Real::hull(1, 1 + range(rest));

@@ -58,7 +58,7 @@ Monomial Expansion::scale_below_exponential(const Term& term) const {
         logarithms_of_scales, [&](const Scale& logarithm) { return logarithm < term.monomial[i]; });
     if (slower == std::end(logarithms_of_scales)) continue;
     scale[i][slower - logarithms_of_scales] =
-        (certainly_less(term.coefficient.value(), 0) ? -order_ : order_) * scale_unit;
+        (certainly_less(term.coefficient, 0) ? -order_ : order_) * scale_unit;
   }
   return scale;
 }
@@ -76,7 +76,7 @@ Series Expansion::exponential(const Series& f) {
     for (std::size_t i = 0; i < ends_.size(); ++i) {
       for (std::size_t k = 0; k < std::size(logarithms_of_scales); ++k) {
         if (term.monomial != in_parameter(i, logarithms_of_scales[k])) continue;
-        factor.monomial[i][k] = nearest_exponent(term.coefficient.value(), from_above_);
+        factor.monomial[i][k] = nearest_exponent(term.coefficient, from_above_);
         largest_moved |= term.monomial == f[0].monomial;
         term.coefficient = term.coefficient + Real::ratio(-factor.monomial[i][k], scale_unit);
       }
@@ -144,8 +144,8 @@ Series Expansion::rational_power(const Series& f, const Real& p) {
 Series Expansion::power(const Series& f, const Series& exponent) {
   const auto base = as_constant(f);
   const auto p = as_constant(exponent);
-  if (base && p) return constant_series(pow(*base, p->value()));
-  if (p && p->value().is_exact()) return rational_power(f, p->value());
+  if (base && p) return constant_series(pow(*base, *p));
+  if (p && p->is_exact()) return rational_power(f, *p);
   if (f.empty()) {
     const Signs signs = compare(exponent, {});
     if (signs.negative || signs.zero) throw Undecided("the exponent of 0 may not be positive");
@@ -190,7 +190,7 @@ std::optional<Series> Expansion::taylor(
   Real centre;
   Series rest;
   for (const Term& term : f) {
-    term.monomial == Monomial{} ? void(centre = term.coefficient.value()) : rest.push_back(term);
+    term.monomial == Monomial{} ? void(centre = term.coefficient) : rest.push_back(term);
   }
   const Real between = centre + Real::hull(0, range(rest));
   if (rest.empty() || !certainly_less(between.width(), widest_for_taylor)) return std::nullopt;

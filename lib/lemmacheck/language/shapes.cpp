@@ -185,7 +185,8 @@ class Shaper {
                                         noun(operand(1)), noun(operand(2))),
                             "for a vector of zeros, write zeros(d)");
     }
-    node_.is_condition = operand(1).is_condition && operand(2).is_condition;
+    node_.is_condition = is_condition_when_stored(script_, node_.operands[1]) &&
+                         is_condition_when_stored(script_, node_.operands[2]);
     // A size may need what the other branch avoids, or differ from the other's.
     Sizes sizes = operand(1).sizes;
     for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
@@ -313,6 +314,13 @@ void require_condition(const Script& script, NodeId id) {
   if (script[id].is_condition) return;
   throw script.mistake(script[id].text, "expected a relation",
                        "compare two sides with <, <=, ==, >= or >");
+}
+
+bool is_condition_when_stored(const Script& script, NodeId id) {
+  const Node& node = script[id];
+  if (node.op == Op::call) return is_condition_when_stored(script, node.operands.back());
+  return node.is_condition &&
+         (node.op != Op::chain || node.axes() == 0 || node.links[0].sign != Sign::unequal);
 }
 
 Sizes entry_by_entry(Script& script, const Node& node) {

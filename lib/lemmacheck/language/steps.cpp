@@ -195,6 +195,13 @@ Statements sliced(const Script& script, Statements seen) {
     if (s.kind == Kind::assume || (s.kind == Kind::given && !is_never_empty(script, *s.domain)))
       conditions.push_back(&s);
   });
+  // In a step's own block a condition skips claims and records nothing, so no trial can clear it.
+  for_each_statement(seen, [&](const Statement& block) {
+    if (block.kind != Kind::step) return;
+    for_each_statement(block.body, [&](const Statement& s) {
+      if (std::ranges::count(conditions, &s) > 0) slice.keep(s);
+    });
+  });
   // A `for` that is kept for one of its names rules out as much as with all of them.
   const auto keep_those_tied = [&] {
     return std::erase_if(conditions, [&](const Statement* condition) {

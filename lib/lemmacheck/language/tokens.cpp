@@ -7,8 +7,6 @@
 namespace lemmacheck::detail::language {
 namespace {
 
-using Kind = Token::Kind;
-
 /// Each sign with its usual spelling. One that begins another comes after it.
 constexpr std::pair<std::string_view, std::string_view> signs[] = {
     {"...", "..."}, {"..", ".."},    {"**", "^"},     {"<=", "<="},     {">=", ">="},
@@ -19,7 +17,7 @@ constexpr std::pair<std::string_view, std::string_view> signs[] = {
     {"¬", "not"},   {"∀", "forall"}, {"∃", "exists"}, {"⇒", "implies"}, {"⟹", "implies"}};
 constexpr std::u32string_view superscripts = U"⁰¹²³⁴⁵⁶⁷⁸⁹";
 
-bool is_among(char32_t c, std::u32string_view all) { return all.find(c) != all.npos; }
+bool is_one_of(char32_t c, std::u32string_view all) { return all.find(c) != all.npos; }
 bool is_digit(char32_t c) { return c >= '0' && c <= '9'; }
 
 /// The styled letters that a formula has when it is copied from a PDF.
@@ -27,7 +25,7 @@ bool is_styled(char32_t c) { return (c >= 0x1D400 && c <= 0x1D7CB) || c == U'ℎ
 
 bool is_letter(char32_t c) {
   return (c < 128 && std::isalpha(static_cast<int>(c)) != 0) || (c >= U'Α' && c <= U'Ω') ||
-         (c >= U'α' && c <= U'ω') || is_among(c, U"_ϵϑϕϱℓµℝ") || is_styled(c);
+         (c >= U'α' && c <= U'ω') || is_one_of(c, U"_ϵϑϕϱℓµℝ") || is_styled(c);
 }
 
 bool continues_name(char32_t c) {
@@ -35,7 +33,7 @@ bool continues_name(char32_t c) {
 }
 
 bool is_space(char32_t c) {
-  return is_among(c, U" \t\f\u00A0\u202F\u3000\uFEFF") || (c >= 0x2000 && c <= 0x200B);
+  return is_one_of(c, U" \t\f\u00A0\u202F\u3000\uFEFF") || (c >= 0x2000 && c <= 0x200B);
 }
 
 std::string plain_letter(char32_t c) {
@@ -59,7 +57,7 @@ class Lexer {
       if (!rest_.empty()) fill(token);
       token.text = {begin, rest_.data()};
       tokens_.push_back(std::move(token));
-      if (tokens_.back().kind == Kind::end) return std::move(tokens_);
+      if (tokens_.back().kind == Token::Kind::end) return std::move(tokens_);
     }
   }
 
@@ -112,33 +110,33 @@ class Lexer {
   /// After `remark "name":`, the rest of the line is prose.
   bool in_remark() const {
     const auto last = tokens_.rbegin();
-    return tokens_.size() >= 3 && last[0].is(":") && last[1].kind == Kind::quoted &&
+    return tokens_.size() >= 3 && last[0].is(":") && last[1].kind == Token::Kind::quoted &&
            last[2].is("remark");
   }
 
   void fill(Token& token) {
     const char32_t c = next();
     if (in_remark() && !token.indent) {
-      token.kind = Kind::prose;
+      token.kind = Token::Kind::prose;
       token.word = take_line();
     } else if (is_letter(c)) {
-      token.kind = Kind::name;
+      token.kind = Token::Kind::name;
       while (continues_name(next())) token.word += plain_letter(take());
     } else if (c == U'∞') {
-      token.kind = Kind::name;
+      token.kind = Token::Kind::name;
       token.word = plain_letter(take());
     } else if (is_digit(c) || (c == '.' && rest_.size() > 1 && is_digit(rest_[1]))) {
-      token.kind = Kind::number;
+      token.kind = Token::Kind::number;
       token.word = number();
-    } else if (is_among(c, superscripts)) {
-      token.kind = Kind::superscript;
-      while (is_among(next(), superscripts))
+    } else if (is_one_of(c, superscripts)) {
+      token.kind = Token::Kind::superscript;
+      while (is_one_of(next(), superscripts))
         token.word += std::to_string(superscripts.find(take()));
-    } else if (is_among(c, U"\"“”")) {
-      token.kind = Kind::quoted;
+    } else if (is_one_of(c, U"\"“”")) {
+      token.kind = Token::Kind::quoted;
       token.word = quotation();
     } else {
-      token.kind = Kind::sign;
+      token.kind = Token::Kind::sign;
       token.word = sign();
     }
   }
@@ -151,8 +149,8 @@ class Lexer {
       take_while(is_digit);
     }
     const std::string_view after_digits = rest_;
-    if (is_among(take(), U"eE")) {
-      if (is_among(next(), U"+-−")) take();
+    if (is_one_of(take(), U"eE")) {
+      if (is_one_of(next(), U"+-−")) take();
       if (!take_while(is_digit).empty()) return {begin, rest_.data()};
     }
     rest_ = after_digits;
@@ -162,7 +160,7 @@ class Lexer {
   std::string_view quotation() {
     const std::string_view opening = rest_.substr(0, peek().second);
     take();
-    const auto inside = take_while([](char32_t c) { return c >= ' ' && !is_among(c, U"\"“”"); });
+    const auto inside = take_while([](char32_t c) { return c >= ' ' && !is_one_of(c, U"\"“”"); });
     if (take() < ' ') throw script_.mistake(opening, "expected '\"'", "close the quotation");
     return inside;
   }

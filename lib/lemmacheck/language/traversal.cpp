@@ -7,6 +7,8 @@ namespace lemmacheck::detail::language {
 namespace {
 
 constexpr Index fewest_terms_for_prefixes = 16;
+template <Number T>
+constexpr Index operations_for_prefixes = std::same_as<T, double> ? 50'000'000 : 4'000'000;
 
 template <ClaimScalar T>
 bool is_same_element(const T& a, const T& b) {
@@ -74,11 +76,22 @@ class Fold {
     std::ranges::fill(values_.make(cell_, rows, columns, node_.text), neutral());
   }
 
+  bool is_plain_arithmetic(NodeId id) const {
+    const Node& node = values_.script()[id];
+    const bool plain = node.op == Op::number || node.op == Op::variable ||
+                       (node.op == Op::function && node.function->pointwise);
+    return plain &&
+           std::ranges::all_of(node.operands, [&](NodeId x) { return is_plain_arithmetic(x); });
+  }
+
+  /// They are not billed, so they are kept only where their cost is known to be small.
   bool has_prefixes() const {
     const Script& script = values_.script();
     return range_.count() > fewest_terms_for_prefixes && node_.operands.size() == 1 &&
-           node_.domain->is_integer_range() && script.is_constant(node_.domain->operands[0]) &&
-           script.is_constant(node_.operands[0], node_.variable);
+           Precision::digits() == Precision::default_digits && node_.domain->is_integer_range() &&
+           script.is_constant(node_.domain->operands[0]) &&
+           script.is_constant(node_.operands[0], node_.variable) &&
+           is_plain_arithmetic(node_.operands[0]);
   }
 
   /// The terms are joined in the same order as without prefixes, so the value is the same.
@@ -92,17 +105,19 @@ class Fold {
       for (Index t = from; t < to; ++t) total = joined(total, term(t));
       return total;
     };
-    const Index nearest = (range_.count() - 1) / stride;
+    const Index affordable = operations_for_prefixes<T> / values_.script()[node_.operands[0]].cost;
+    const Index nearest = min(range_.count() - 1, affordable) / stride;
     // Entry i joins 1 + i * stride terms.
-    values_.extend_prefixes(node_, [&](std::vector<T>& known) {
-      if (known.empty()) known.push_back(term(0));
-      while (std::ssize(known) <= nearest) {
-        const Index done = 1 + (std::ssize(known) - 1) * stride;
-        known.push_back(continued(known.back(), done, done + stride));
-      }
-      cell_.number = known[nearest];
-    });
-    cell_.number = continued(cell_.number, 1 + nearest * stride, range_.count());
+    std::vector<T>& known = values_.prefixes(node_);
+    while (std::ssize(known) <= nearest) {
+      values_.unbilled([&] {
+        if (known.empty()) known.push_back(term(0));
+        for (Index i = std::ssize(known), last = min(nearest, i + 1000); i <= last; ++i) {
+          known.push_back(continued(known.back(), 1 + (i - 1) * stride, 1 + i * stride));
+        }
+      });
+    }
+    cell_.number = continued(known[nearest], 1 + nearest * stride, range_.count());
   }
 
   Evaluator<T>& values_;

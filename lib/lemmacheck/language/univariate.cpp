@@ -36,7 +36,7 @@ bool allows(Signs signs, int sign) {
 }
 
 template <ClaimScalar T>
-std::optional<T> value_at(Program<T>& program, Symbol output, const T& x) {
+std::optional<T> evaluated(Program<T>& program, Symbol output, const T& x) {
   program.run({&x, 1});
   return program.find(output);
 }
@@ -45,7 +45,7 @@ template <ClaimScalar T>
 T approximate_root(const Objective& F, Program<T>& program, int direction, const T& low,
                    const T& high, const T& start) {
   const auto increasing = [&](const T& x) {
-    const std::optional<T> y = value_at(program, F.value, x);
+    const std::optional<T> y = evaluated(program, F.value, x);
     return y && direction < 0 ? std::optional(T(-*y)) : y;
   };
   return zero_of<T>(increasing, low, high, start);
@@ -57,9 +57,9 @@ bool keeps_sign(const Objective& F, const Real& low, const Real& high, int sign)
   const Precision precision(min(Precision::digits(), Precision::default_digits));
   Program<Real> program(F.circuit, {&F.value, 1}, F.inputs);
   const auto settles = [&](const Piece& piece) {
-    const Real& anchor = piece.anchor.value();
+    const Real& anchor = piece.anchor;
     const auto range =
-        value_at(program, F.value, piece.far ? Real::hull(anchor, piece.far->value()) : anchor);
+        evaluated(program, F.value, piece.far ? Real::hull(anchor, *piece.far) : anchor);
     // Where it is defined on both sides of a point, its sign there follows.
     if (range && is_finite(*range) && (!piece.far || allows(signs_between(*range, 0), sign)))
       return true;
@@ -77,7 +77,7 @@ bool keeps_sign(const Objective& F, const Real& low, const Real& high, int sign)
     if (settles(piece)) continue;
     if (!piece.far || count > most_pieces) return false;
     std::vector<Piece> parts = cut(piece);
-    const auto middle = value_at(program, F.value, parts[0].anchor.value());
+    const auto middle = evaluated(program, F.value, parts[0].anchor);
     if (!middle || certainly_less(sign * *middle, 0)) return false;
     pending.insert(pending.end(), parts.begin(), parts.end());
   }
@@ -93,7 +93,7 @@ std::optional<Real> range_near(const Objective& F, const Real& anchor, const Rea
 double root(const Objective& F, double low, double high) {
   Program<double> program(F.circuit, {&F.value, 1}, F.inputs);
   const double start = inside(low, high);
-  const auto at = [&](double x) { return value_at(program, F.value, x).value_or(NAN); };
+  const auto at = [&](double x) { return evaluated(program, F.value, x).value_or(NAN); };
   const int direction = at(inside(start, high)) < at(inside(low, start)) ? -1 : 1;
   const double x = approximate_root(F, program, direction, low, high, start);
   const bool at_end = x == low || x == high;
@@ -105,13 +105,13 @@ double root(const Objective& F, double low, double high) {
 Real root(const Objective& F, const Real& low, const Real& high) {
   if (low > high) throw Undefined("root has an empty interval");
   const Objective slope{F.circuit, F.inputs, F.circuit.derivative(F.value, F.inputs[0])};
-  const bool continuous = !has_jump(F) && keeps_sign(F, low, high, 0);
+  const bool continuous = !has_jump(F, low, high) && keeps_sign(F, low, high, 0);
   const int direction = !continuous                        ? 0
                         : keeps_sign(slope, low, high, 1)  ? 1
                         : keeps_sign(slope, low, high, -1) ? -1
                                                            : 0;
   if (direction == 0)
-    throw Undecided("root could not establish that its function is continuous and monotone");
+    throw Unestablished("root could not establish that its function is continuous and monotone");
 
   Program<Real> program(F.circuit, {&F.value, 1}, F.inputs);
   const Real a = settled(low);
@@ -121,6 +121,7 @@ Real root(const Objective& F, const Real& low, const Real& high) {
   const Real x = approximate_root<Real>(F, program, direction, a, b,
                                         usable ? settled(Real::exactly(guess)) : inside(a, b));
 
+  bool trusts_an_end = false;
   // On each side, the nearest point at which the sign is certain.
   const auto fence = [&](int side, const Real& end) {
     Real reach =
@@ -129,10 +130,12 @@ Real root(const Objective& F, const Real& low, const Real& high) {
          ++tries, reach *= pow(Real(16), 1 + tries / 16)) {
       Real point = settled(x + side * reach);
       const bool at_end = !certainly_less(0, side * (end - point));
-      const auto y = value_at(program, F.value, at_end ? end : point);
+      const auto y = evaluated(program, F.value, at_end ? end : point);
       const Real outward = y ? side * direction * *y : Real::hull(-1, 1);
-      if (at_end ? certainly_less_equal(0, outward) : certainly_less(0, outward))
+      if (at_end ? certainly_less_equal(0, outward) : certainly_less(0, outward)) {
+        trusts_an_end = trusts_an_end || (at_end && !certainly_equal(outward, 0));
         return at_end ? end : point;
+      }
       if (at_end && certainly_less(outward, 0))
         throw Undefined("root's function has no zero in its interval");
       if (at_end) break;
@@ -140,12 +143,16 @@ Real root(const Objective& F, const Real& low, const Real& high) {
     throw RootOfTie("root could not establish that its function has a zero in its interval");
   };
   const Real enclosure = Real::hull(fence(-1, low), fence(1, high));
+  // 0 times infinity is 0, so a value at an end need not be the limit there.
+  if (trusts_an_end &&
+      !is_finite(evaluated(program, F.value, enclosure).value_or(Real::infinity())))
+    throw RootOfTie("root could not establish that its function has a zero in its interval");
   // A rational zero of a function that is not flat is the only one.
   const Real simplest = simplest_in(enclosure);
-  const auto there = value_at(program, F.value, simplest);
+  const auto there = evaluated(program, F.value, simplest);
   if (!there || !certainly_equal(*there, 0)) return enclosure;
   Program<Real> slopes(F.circuit, {&slope.value, 1}, F.inputs);
-  const auto steepness = value_at(slopes, slope.value, enclosure);
+  const auto steepness = evaluated(slopes, slope.value, enclosure);
   return steepness && certainly_less(0, abs(*steepness)) ? simplest : enclosure;
 }
 

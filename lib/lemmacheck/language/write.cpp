@@ -86,6 +86,7 @@ class Writer {
       case Statement::Kind::let:
         return let + names + " = " + write(s.value);
       case Statement::Kind::function:
+        if (!latex_ && script_.variables[s.variables[0]].value == none) return on_one_line(s.text);
         return let + definition_of(s.variables[0]);
       case Statement::Kind::term:
         return let + fmt::format(fmt::runtime(pick("{{{}}}_{{{}}} = {}", "{}[{}] = {}")), names,
@@ -348,14 +349,6 @@ std::string fill(std::string_view pattern, std::size_t count,
     }
   }
   return out;
-}
-
-std::string brief(const Real& x) {
-  constexpr std::size_t longest_fraction = 14;
-  constexpr int digits = 8;
-  if (x.is_exact()) return x.str().size() <= longest_fraction ? x.str() : x.decimal(digits);
-  if (certainly_less(x.width() * pow(Real(10), digits), abs(x))) return x.decimal(digits);
-  return fmt::format("[{}, {}]", x.lower().decimal(3), x.upper().decimal(3));
 }
 
 std::string as_text(const Script& script, const Statements& statements) {

@@ -6,7 +6,7 @@
 namespace lemmacheck::detail {
 namespace {
 
-constexpr int most_secant_steps = 14;
+constexpr int most_chord_steps = 14;
 
 Tape<Real> between(const Tape<Real>& from, Tape<Real> to, const Real& share) {
   for (std::size_t s = 0; s < std::min(from.size(), to.size()); ++s) {
@@ -38,7 +38,7 @@ std::optional<Tape<Real>> along_chord(Inquiry& inquiry, Tape<Real> solution, Tap
   Real previous = 1;
   Real previous_gap = start.gap;
   Real share = Real::ratio(999'999, 1'000'000);
-  for (int step = 0; step < most_secant_steps; ++step) {
+  for (int step = 0; step < most_chord_steps; ++step) {
     Tape<Real> tape = between(solution, target, share);
     const Reading<Real>& reading = inquiry.run(tape);
     if (!reading.accepted() &&

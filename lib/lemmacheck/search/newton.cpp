@@ -6,7 +6,7 @@
 namespace lemmacheck::detail {
 namespace {
 
-constexpr int most_steps = 10;
+constexpr int most_newton_steps = 10;
 constexpr double curvature_step = 1e-3;
 /// Keeps the step finite along directions in which the slack is flat.
 constexpr double damping = 1e-6;
@@ -68,7 +68,7 @@ void polish(Inquiry& inquiry, const Tape<double>& start, int link, std::int64_t 
   const Goal goal{link, Lens::absolute};
   const std::vector<Axis> axes = inner_axes(start);
   const Index n = std::ssize(axes);
-  if (n < 2 || n * (n + most_steps) > most_cases) return;
+  if (n < 2 || n * (n + most_newton_steps) > most_cases) return;
   Matrix<double> H = curvature(inquiry, start, axes, goal);
   if (!H.allFinite() || !(H.diagonal().maxCoeff() > 0) || inquiry.stage_over()) return;
   // With a unit diagonal, the damping is as slight for a faint entry as for a strong one.
@@ -85,7 +85,7 @@ void polish(Inquiry& inquiry, const Tape<double>& start, int link, std::int64_t 
 
   Tape<Real> centre = to_exact(start);
   double previous = INFINITY;
-  for (int step = 0; step < most_steps && !inquiry.stage_over(); ++step) {
+  for (int step = 0; step < most_newton_steps && !inquiry.stage_over(); ++step) {
     const Score here = score(inquiry.run(centre), goal);
     if (here.obstacles > 0 || !(here.value > 0 && here.value < previous / 4)) return;
     previous = here.value;

@@ -11,13 +11,62 @@ namespace {
 
 /// A sample with a few of its bytes or words replaced, removed or repeated.
 std::string damaged(const std::vector<std::string>& texts, std::mt19937& random) {
-  static const std::vector<std::string> words{
-      "(",         ")",         "[",        "]",    ",",    "..",        "^",
-      "@",         "-",         "*",        "/",    "\n",   "\\\n",      "#",
-      "#@ step: ", " for ",     " in ",     "0",    "1",    "1e9",       "inf",
-      "x",         "K",         "t",        "≤",    "==",   "η",         "\xCE",
-      "\nlet ",    "\nassume ", "\nclaim ", "sum(", "eye(", "inv(",      "diag(",
-      "min(",      "kl(",       "[1]",      "^2",   " + 1", " * [1, 2]", " for t in 1..0"};
+  static const std::vector<std::string> words{"(",
+                                              ")",
+                                              "[",
+                                              "]",
+                                              ",",
+                                              "..",
+                                              "^",
+                                              "@",
+                                              "-",
+                                              "*",
+                                              "/",
+                                              "\n",
+                                              "\\\n",
+                                              "#",
+                                              "#@ step: ",
+                                              " for ",
+                                              " in ",
+                                              "0",
+                                              "1",
+                                              "1e9",
+                                              "inf",
+                                              "x",
+                                              "K",
+                                              "t",
+                                              "≤",
+                                              "==",
+                                              "η",
+                                              "\xCE",
+                                              "\nlet ",
+                                              "\nassume ",
+                                              "\nclaim ",
+                                              "sum(",
+                                              "eye(",
+                                              "inv(",
+                                              "diag(",
+                                              "min(",
+                                              "kl(",
+                                              "[1]",
+                                              "^2",
+                                              " + 1",
+                                              " * [1, 2]",
+                                              " for t in 1..0",
+                                              "\n  ",
+                                              "\neach t in 1..2:\n  ",
+                                              "\nstep \"s\":\n  ",
+                                              "\"",
+                                              "|",
+                                              " and ",
+                                              " not ",
+                                              " if ",
+                                              " then ",
+                                              " else ",
+                                              "{",
+                                              "}",
+                                              "²",
+                                              "⪯"};
   std::string text = texts[random() % texts.size()];
   for (auto edits = 1 + random() % 3; edits > 0; --edits) {
     const std::string& other = texts[random() % texts.size()];
@@ -35,7 +84,7 @@ std::string damaged(const std::vector<std::string>& texts, std::mt19937& random)
 TEST(Fuzz, DamagedFilesRunOrAreRefusedByName) {
   const int cases = fuzz_cases(5000);
   std::vector<std::string> texts;
-  for (const char* folder : {"true", "false"}) {
+  for (const char* folder : {"true", "false", "proofs"}) {
     for (const auto& [name, text] : samples(folder)) texts.push_back(text.substr(text.find('\n')));
   }
   std::mt19937 random(1);
@@ -43,7 +92,8 @@ TEST(Fuzz, DamagedFilesRunOrAreRefusedByName) {
   for (int i = 0; i < cases; ++i) {
     const std::string text = damaged(texts, random);
     try {
-      const Claim claim = parse(text);
+      const std::vector<Claim> steps = parse_claims(text, "test.claim");
+      const Claim& claim = steps[random() % steps.size()];
       if (run_in_real(claim).outcome == Outcome::violated) {
         EXPECT_FALSE(claim.prove(2'000'000)) << text;
       }
@@ -63,10 +113,41 @@ TEST(Fuzz, DamagedFilesRunOrAreRefusedByName) {
 /// A random expression in x and y, built from the pieces of scalar lemmas.
 std::string expression(int depth, std::mt19937& random) {
   constexpr std::array leaves{"x", "x", "x", "y", "0", "1", "2", "(1/2)", "e", "(1 + x)"};
-  constexpr std::array forms{"exp({0})",      "log({0})",      "sqrt({0})",       "abs({0})",
-                             "floor({0})",    "(-{0})",        "({0}^2)",         "({0}^{1})",
-                             "({0} + {1})",   "({0} - {1})",   "({0} * {1})",     "({0} / {1})",
-                             "min({0}, {1})", "max({0}, {1})", "kl([{0}], [{1}])"};
+  constexpr std::array forms{"exp({0})",
+                             "log({0})",
+                             "sqrt({0})",
+                             "abs({0})",
+                             "floor({0})",
+                             "(-{0})",
+                             "({0}^2)",
+                             "({0}^{1})",
+                             "({0} + {1})",
+                             "({0} - {1})",
+                             "({0} * {1})",
+                             "({0} / {1})",
+                             "min({0}, {1})",
+                             "max({0}, {1})",
+                             "kl([{0}], [{1}])",
+                             "sin({0})",
+                             "tan({0})",
+                             "asin({0})",
+                             "tanh({0})",
+                             "erf({0})",
+                             "sign({0})",
+                             "mod({0}, {1})",
+                             "log({0}, {1})",
+                             "({0} < {1})",
+                             "(if {0} > {1} then {1} else {0})",
+                             "(x > 0 and {0} >= {1})",
+                             "({0} in (0, {1}])",
+                             "diff(f)({0})",
+                             "det([[{0}, 1], [x, {1}]])",
+                             "inv([[{0}, 1], [y, {1}]])[1, 2]",
+                             "softmax([{0}, {1}])[1]",
+                             "sort([{0}, {1}])[2]",
+                             "norm([{0}, {1}], 3)",
+                             "project([{0}, {1}], ball(2))[1]",
+                             "project([{0}, {1}], simplex(2))[1]"};
   if (depth == 0) return leaves.at(random() % leaves.size());
   const std::string first = expression(depth - 1, random);
   const std::string second = expression(static_cast<int>(random() % depth), random);
@@ -86,6 +167,8 @@ std::string random_lemma(std::mt19937& random) {
   };
   std::string text = fmt::format("for x in {}\n", x_domains.at(random() % x_domains.size()));
   text += fmt::format("for y in {}\n", y_domains.at(random() % y_domains.size()));
+  constexpr std::array functions{"abs(s)", "log(s)", "max(s, y)^2", "floor(s)", "s * exp(s)"};
+  text += fmt::format("let f(s) = {}\n", functions.at(random() % functions.size()));
   if (random() % 4 == 0) text += "assume " + comparison(1);
   return text + "claim " + comparison(1 + static_cast<int>(random() % 3));
 }
@@ -105,8 +188,10 @@ TEST(Fuzz, WhatIsProvedHoldsAtEveryPointTried) {
     for (const char* x : points) {
       for (const char* y : points) {
         const std::string at = fmt::format("x={}, y={}", x, y);
-        EXPECT_THAT(detail::judge(claim, parse_inputs(at)).outcome,
-                    testing::Not(testing::AnyOf(Outcome::violated, Outcome::undefined)))
+        const detail::Judgement judgement = detail::judge(claim, parse_inputs(at));
+        EXPECT_FALSE(
+            judgement.outcome == Outcome::violated || judgement.outcome == Outcome::undefined ||
+            (judgement.unestablished && judgement.message.ends_with("derivative at a kink")))
             << text << at;
       }
     }

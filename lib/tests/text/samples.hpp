@@ -8,14 +8,18 @@
 
 namespace lemmacheck::test {
 
-/// The text of a sample claim file, such as "true/pinsker".
-inline std::string sample(const std::string& name) {
+inline std::string text_of(const std::string& path) {
   std::ostringstream text;
-  text << std::ifstream(TEST_DATA "/claims/" + name + ".claim").rdbuf();
+  text << std::ifstream(path).rdbuf();
   return text.str();
 }
 
-/// The texts in the folder "true" or "false", by name.
+/// The text of a sample claim file, such as "true/pinsker".
+inline std::string sample(const std::string& name) {
+  return text_of(TEST_DATA "/claims/" + name + ".claim");
+}
+
+/// The texts in the folder "true", "false" or "proofs", by name.
 inline std::map<std::string, std::string> samples(const std::string& folder) {
   std::map<std::string, std::string> texts;
   for (const auto& file : std::filesystem::directory_iterator(TEST_DATA "/claims/" + folder)) {

@@ -53,8 +53,7 @@ class RandomFunctions {
 
   void expect_enclosed(const Both& f) {
     Real sum;
-    for (const detail::Term& term : f.series)
-      sum += term.coefficient.value() * at_point(term.monomial);
+    for (const detail::Term& term : f.series) sum += term.coefficient * at_point(term.monomial);
     for (const Real& enclosure : {sum, expansion_.range(f.series)}) {
       EXPECT_FALSE(certainly_less(enclosure, f.value) || certainly_less(f.value, enclosure))
           << f.value << " is not in " << enclosure;

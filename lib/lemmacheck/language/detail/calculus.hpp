@@ -48,7 +48,8 @@ std::vector<bool> held_at_zero(const Objective& F);
 /// The least value on the region of the linear function with these slopes.
 Real least_on(const Region<Real>& region, std::span<const Real> slopes);
 /// Whether some step of F jumps.
-bool has_jump(const Objective& F);
+/// With every input between the two.
+bool has_jump(const Objective& F, const Real& low, const Real& high);
 
 // univariate.cpp: the input may be any step.
 

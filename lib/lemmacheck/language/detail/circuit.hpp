@@ -7,6 +7,7 @@
 #include <array>
 #include <functional>
 #include <span>
+#include <utility>
 
 #include <lemmacheck/claim/choices.hpp>
 
@@ -126,8 +127,8 @@ class Program {
   std::optional<T> find(Symbol output) const;
   /// Throws there instead.
   T operator[](Symbol output) const;
-  /// Whether a derivative was taken where a function may have a kink.
-  bool met_kink() const;
+  /// The slopes that were taken where a function may have a kink.
+  std::vector<Symbol> open_kinks() const;
 
  private:
   void run_step(Symbol x);

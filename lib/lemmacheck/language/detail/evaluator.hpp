@@ -90,10 +90,7 @@ struct Workspace {
   std::vector<Cell<T>*> cells{};  ///< By node.
   std::map<VariableId, Sequence<T>> sequences{};
   Index entries = 0;  ///< That the cells have room for.
-  /// By node and precision, partial results of a sum whose term depends on its index alone.
-  std::map<std::pair<const Node*, int>, std::vector<T>> prefixes{};
-  /// What making them may cost unbilled, so that a case's work does not depend on earlier cases.
-  std::uint64_t allowance = 3'000'000'000;
+  std::map<const Node*, std::vector<T>> prefixes{};
 };
 
 /// Computes for an evaluator on `Symbol` whatever does not depend on a symbol.
@@ -182,8 +179,10 @@ class Evaluator {
   /// Before Gaussian elimination, which cannot be interrupted.
   void spend_on_elimination(Index size, std::string_view place);
   void count_terms(Index count, std::string_view place);
-  /// Runs `extend`, which adds to the partial results of `range`, at no cost while that is allowed.
-  void extend_prefixes(const Node& range, const std::function<void(std::vector<T>&)>& extend);
+  /// The partial results of a sum whose term depends on its index alone.
+  std::vector<T>& prefixes(const Node& sum) { return space_.prefixes[&sum]; }
+  /// For work that an earlier case may have done, which must not change what this one costs.
+  void unbilled(const std::function<void()>& task);
 
   [[noreturn]] void misfit(std::string_view place, const std::string& message,
                            std::string_view fix = {}) const;

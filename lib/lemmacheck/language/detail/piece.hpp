@@ -9,15 +9,15 @@ namespace lemmacheck::detail {
 /// The point `anchor`, or the numbers strictly between `anchor` and `far`. Series are taken at the
 /// anchor, and cutting keeps old ends as anchors, so that every end is one sooner or later.
 struct Piece {
-  ClosedForm anchor;
-  std::optional<ClosedForm> far{};
+  Real anchor;
+  std::optional<Real> far{};
   bool whole = false;  ///< Holds only the integers, of which there is at least one.
   int cuts = 0;
 };
 
 /// Pieces that make up the interval, which may be empty. Infinity is never a point.
-std::vector<Piece> pieces_of(const ClosedForm& low, const ClosedForm& high, bool low_open,
-                             bool high_open, bool whole);
+std::vector<Piece> pieces_of(const Real& low, const Real& high, bool low_open, bool high_open,
+                             bool whole);
 /// Pieces that make up `piece`. They meet at a simple number, where equality is likeliest.
 std::vector<Piece> cut(const Piece& piece);
 /// Pieces that make up `piece`, cut once if 0 lies inside it.

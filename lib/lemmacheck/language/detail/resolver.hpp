@@ -56,6 +56,7 @@ class Resolver {
 
   // resolve_expressions.cpp
   NodeId expression(const Syntax& syntax);
+  NodeId unambiguous(NodeId choice, std::string_view next) const;
   NodeId scalar(const Syntax& syntax, std::string_view role);
   NodeId condition(const Syntax& syntax);
   std::vector<NodeId> expressions(Parts parts);

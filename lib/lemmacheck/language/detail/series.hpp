@@ -8,7 +8,7 @@
 #include <functional>
 #include <vector>
 
-#include <lemmacheck/number/detail/closed_form.hpp>
+#include <lemmacheck/number/detail/formula.hpp>
 #include <lemmacheck/number/scalar.hpp>
 
 namespace lemmacheck::detail {
@@ -27,7 +27,7 @@ using Monomial = std::array<Scale, most_parameters>;
 
 struct Term {
   Monomial monomial{};
-  ClosedForm coefficient{};
+  Real coefficient{};
 };
 
 /// A function that, at every value of the parameters, equals the sum of the terms for some choice
@@ -35,9 +35,9 @@ struct Term {
 /// lone constant term may be infinite.
 using Series = std::vector<Term>;
 
-Series constant_series(const ClosedForm& value);
+Series constant_series(const Real& value);
 /// The coefficient, if no parameter appears.
-std::optional<ClosedForm> as_constant(const Series& f);
+std::optional<Real> as_constant(const Series& f);
 bool is_infinite(const Series& f);
 
 /// The signs that a function may take.

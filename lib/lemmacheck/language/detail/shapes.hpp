@@ -18,6 +18,8 @@ void require_alike(const Script& script, NodeId left, NodeId right, std::string_
 void require_same_size(const Script& script, NodeId a, NodeId b, std::string_view place);
 void require_number(const Script& script, NodeId id, std::string_view role);
 void require_condition(const Script& script, NodeId id);
+/// A stored array of 1s and 0s holds if all are 1, which `x != y` does not mean.
+bool is_condition_when_stored(const Script& script, NodeId id);
 
 // Shape rules that rows share.
 Sizes entry_by_entry(Script& script, const Node& node);

@@ -40,7 +40,7 @@ enum class Form {
   call,        ///< function, arguments, generators
   list,        ///< entries, generators
   subscript,   ///< array, then positions or integers
-  choice,      ///< condition, then, else
+  choice,      ///< the relation or connective that follows, if any; condition, then, else
   comparison,  ///< sides with signs between them
   member,      ///< value, domain
   negation,    ///< condition

@@ -9,9 +9,6 @@ std::string as_text(const Script& script, const Statements& statements);
 /// With `claims_alone`, without the inputs, the definitions and the assumptions.
 std::string as_latex(const Script& script, const Statements& statements, bool claims_alone);
 
-/// A short fraction or decimal, or the ends of a wide enclosure.
-std::string brief(const Real& x);
-
 /// That of the notation or, if it has none, the name with every operand in parentheses.
 std::string pattern_of(std::string_view name, const Notation& notation, bool latex);
 /// See `Notation`; #* stands for all `count` operands, between commas.

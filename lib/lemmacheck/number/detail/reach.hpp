@@ -18,6 +18,12 @@ struct TooWide : Undecided {
   using Undecided::Undecided;
 };
 
+/// A value exists only under a condition, such as convexity, that could not be established. Unlike
+/// the others here it is never passed over, since `double` only guesses at such a value.
+struct Unestablished : Undecided {
+  using Undecided::Undecided;
+};
+
 struct TooCostly : Undecided {
   using Undecided::Undecided;
 };

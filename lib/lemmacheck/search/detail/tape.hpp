@@ -73,6 +73,10 @@ double natural_scale(const Block<T>& block, const T& value) {
 /// About `x`, and in `Real` short to write.
 template <ClaimScalar T>
 T roughly(double x);
+template <>
+double roughly(double x);
+template <>
+Real roughly(double x);
 
 /// Each value as a simple fraction, where one rounds to it.
 Tape<Real> to_exact(const Tape<double>& tape);
