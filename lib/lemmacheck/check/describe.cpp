@@ -112,8 +112,10 @@ std::string headline(const Result& result, bool colour) {
 
 std::string describe(const Result& result, bool colour) {
   const Source& source = result.about.source;
-  std::string text = headline(result, colour) + row("about", result.about.title);
-  text += row("source", source.part.empty() ? source.text : source.text + "; " + source.part);
+  std::string text = headline(result, colour);
+  if (!result.id.ends_with("." + result.about.title)) text += row("about", result.about.title);
+  if (!source.text.empty())
+    text += row("source", source.part.empty() ? source.text : source.text + "; " + source.part);
   if (gist(result) != result.message) text += row("because", result.message);
   if (result.verdict == Verdict::proved)
     text += row("domain", fmt::format("{}", fmt::join(result.domain, "; ")));

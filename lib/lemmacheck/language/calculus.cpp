@@ -163,11 +163,17 @@ void compute_derivative(Evaluator<T>& values, Cell<T>& cell) {
     trace(values, [&](Circuit& circuit, Evaluator<Symbol>& tracer) {
       Cell<Symbol>& traced = tracer.cell(static_cast<NodeId>(&node - values.script().nodes.data()));
       std::vector<Symbol> outputs = differentiate(tracer, traced);
+      const std::vector<Symbol> own_values = outputs;
       outputs.insert(outputs.end(), traced.view.begin(), traced.view.end());
       Program<T> program(circuit, outputs, {});
       program.run({});
-      for (const Symbol y : outputs) {
+      for (const Symbol y : own_values) {
         if (!is_finite(program[y])) throw Undefined("there is no finite derivative");
+      }
+      // The derivative may exist all the same, as that of norm(x)^3 does at 0.
+      for (const Symbol y : traced.view) {
+        if (!is_finite(program.find(y).value_or(infinity<T>())))
+          throw Unestablished("the chain rule gives no derivative here, and there may be a kink");
       }
       const Grid<T> out =
           values.make(cell, node.axes(), {traced.view.rows, traced.view.columns}, node.text);

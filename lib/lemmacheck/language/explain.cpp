@@ -89,7 +89,7 @@ Circumstances explain(Evaluator<Real>& values, const Statement& statement, Origi
   const Script& script = values.script();
   const Node& node = *origin.node;
   Circumstances found{.round = std::move(round),
-                      .hint = std::string(script.transpose_hint(statement.text))};
+                      .hint = std::string(script.pitfall_near(statement.text))};
   // A quantifier's index still has the value at which its body failed.
   std::vector<VariableId> indices;
   std::ranges::set_difference(node.reads, script[statement.value].reads,

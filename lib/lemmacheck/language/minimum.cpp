@@ -51,11 +51,18 @@ class Certifier {
 
   const std::vector<Real>& centre() const { return centre_; }
 
+  /// Ties that cancel at the centre do not cancel in intervals, and then fences fail.
   std::optional<std::vector<Real>> enclosure() {
+    const auto box = inflated(true);
+    return box || coordinates_.size() < 2 ? box : inflated(false);
+  }
+
+ private:
+  std::optional<std::vector<Real>> inflated(bool fence_the_stiff) {
     const bool may_fence =
         region_.body != Body::ball ||
         certainly_less(norm_of(centre_), region_.high * Real::ratio(999'999, 1'000'000));
-    assign_roles(may_fence);
+    assign_roles(may_fence, fence_the_stiff);
     for (round_ = 0; round_ < most_inflations; ++round_) {
       std::vector<Real> box = centre_;
       for (Index i = 0; i < slopes_.size(); ++i) box[i] = around(i, coordinates_[i].radius);
@@ -72,7 +79,6 @@ class Certifier {
     return std::nullopt;
   }
 
- private:
   enum class Role { fixed, resting, fenced, curved };
 
   struct Coordinate {
@@ -98,7 +104,7 @@ class Certifier {
 
   /// A coordinate whose own curvature dwarfs its ties to the others is fenced, so that a weight of
   /// e^-1000 is enclosed to a share of its own size.
-  void assign_roles(bool may_fence) {
+  void assign_roles(bool may_fence, bool fence_the_stiff) {
     slopes_.take_gradient(centre_);
     slopes_.take_hessian(centre_);
     for (Index i = 0; i < slopes_.size(); ++i) {
@@ -106,7 +112,7 @@ class Certifier {
       if (i == slopes_.anchor || slopes_.is_held(i)) continue;
       const std::optional<Real> slope = slopes_.slope(i);
       const std::optional<Real> bend = slopes_.bend(i, i);
-      bool stiff = true;
+      bool stiff = fence_the_stiff;
       for (Index j = 0; j < slopes_.size() && bend; ++j) {
         const auto tie =
             j == i || j == slopes_.anchor || slopes_.is_held(j) ? Real() : slopes_.bend(i, j);

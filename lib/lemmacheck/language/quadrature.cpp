@@ -11,6 +11,12 @@
 namespace lemmacheck::detail::language {
 namespace {
 
+constexpr std::uint64_t work_of_a_range = 10'000;
+/// A part that is this narrow and still has no bound ends the attempt.
+constexpr int most_halvings = 64;
+constexpr const char* no_enclosure =
+    "an integral could not be enclosed: its function may be unbounded or undefined";
+
 class Integrand {
  public:
   Integrand(const Objective& F, const Real& low, const Real& high)
@@ -58,8 +64,13 @@ class Integrand {
     }
     acb_set(y, balls_[F_.value.id].get());
     if (order > 0 || acb_is_finite(y) != 0) return;
-    if (const auto range = range_on(max(low_, min(to_real(acb_realref(x)), high_))))
+    charge_work(work_of_a_range * steps_.size());
+    const Real part = max(low_, min(to_real(acb_realref(x)), high_));
+    if (const auto range = range_on(part); range && is_finite(*range)) {
       acb_set(y, Ball(*range).get());
+    } else if (certainly_less(part.width() * pow(Real(2), most_halvings), high_ - low_)) {
+      throw Unestablished(no_enclosure);
+    }
   }
 
   /// At kinks, jumps and ends, where F is bounded but not analytic.
@@ -112,10 +123,7 @@ Real integral(const Objective& F, const Real& low, const Real& high) {
                      Ball(high).get(), goal, absolute, nullptr, Precision::bits());
   mag_clear(absolute);
   if (integrand.failure) std::rethrow_exception(integrand.failure);
-  if (acb_is_finite(result.get()) == 0) {
-    throw Unestablished(
-        "an integral could not be enclosed: its function may be unbounded or undefined");
-  }
+  if (acb_is_finite(result.get()) == 0) throw Unestablished(no_enclosure);
   return to_real(acb_realref(result.get()));
 }
 

@@ -60,6 +60,7 @@ void Resolver::require_built_in(const Syntax& name) const {
   for (const auto& function : functions_) names.push_back(script_.variables[function.first].name);
   std::string fix = did_you_mean(word, names);
   if (fix.empty()) fix = fmt::format("define it on an earlier line: let {}(x) = ...", word);
+  if (word.ends_with('\'')) fix = "for a derivative, write diff(f)(x)";
   if (std::ranges::count(names, word) > 0)
     fix = "a function cannot call itself; a sequence can read its earlier terms";
   for (const auto& [other, formula] : spelled_out) {

@@ -11,6 +11,18 @@ Sign sign_spelled(std::string_view word) {
   return static_cast<Sign>(std::ranges::find(words, word) - words);
 }
 
+/// In a product of matrices, a paper means by A^-1 or sqrt(A) a function of the whole matrix.
+void note_entrywise_factors(Script& script, NodeId product) {
+  for (const NodeId id : script[product].operands) {
+    const Node& factor = script[id];
+    if (factor.op != Op::function || factor.axes() < 2) continue;
+    if (factor.function == &core().power || factor.function->name() == "sqrt") {
+      script.pitfalls.emplace_back(
+          factor.text, "powers and roots of a matrix work entry by entry; the inverse is inv(A)");
+    }
+  }
+}
+
 }  // namespace
 
 NodeId Resolver::expression(const Syntax& syntax) {
@@ -160,6 +172,8 @@ NodeId Resolver::named(const Syntax& name) {
                 "or its step, and a function cannot read itself",
                 script_.line_of(gone->text))
           : did_you_mean(word, known);
+  if (word.ends_with('\'') && find(word.substr(0, word.find('\''))) != none)
+    fix = "a prime is part of a name: write diff(f)(x) for a derivative, and transpose(A)";
   if (fix.empty()) {
     fix = fmt::format("define it on an earlier line: for {0} in [0, 1], or let {0} = ...", word);
   }
@@ -174,6 +188,7 @@ NodeId Resolver::arithmetic(const Syntax& syntax) {
     result = parts[i].word == "^"
                  ? raised(result, parts[i + 1], text)
                  : add_function(script_, parts[i].word, {result, expression(parts[i + 1])}, text);
+    if (parts[i].word == "@") note_entrywise_factors(script_, result);
   }
   return result;
 }
@@ -181,7 +196,8 @@ NodeId Resolver::arithmetic(const Syntax& syntax) {
 NodeId Resolver::raised(NodeId base, const Syntax& exponent, std::string_view text) {
   const Node& node = script_[base];
   if (exponent.word == "T" && node.axes() > 0 && (node.axes() == 2 || find("T") == none)) {
-    script_.powers_of_t.push_back(text);
+    script_.pitfalls.emplace_back(
+        text, "X^T raises each entry to the power T; the transpose is transpose(X)");
   }
   const bool squares = exponent.form == Form::number && exponent.word == "2";
   if (squares && node.op == Op::function && node.function->name() == "norm" &&

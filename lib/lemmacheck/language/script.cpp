@@ -48,12 +48,12 @@ bool Script::is_constant(NodeId id, VariableId apart_from) const {
   });
 }
 
-std::string_view Script::transpose_hint(std::string_view place) const {
-  const bool found = std::ranges::any_of(powers_of_t, [&](std::string_view power) {
-    return line_of(place) <= line_of(power) &&
-           line_of(power) <= line_of(place.substr(place.size()));
-  });
-  return found ? "X^T raises each entry to the power T; the transpose is transpose(X)" : "";
+std::string_view Script::pitfall_near(std::string_view place) const {
+  for (const auto& [where, advice] : pitfalls) {
+    if (line_of(place) <= line_of(where) && line_of(where) <= line_of(place.substr(place.size())))
+      return advice;
+  }
+  return {};
 }
 
 std::string on_one_line(std::string_view code) {
@@ -84,7 +84,7 @@ InputError Script::mistake(std::string_view place, std::string_view message,
   std::string shown = fmt::format(
       "{}:{}:{}: {}\n  {}{}\n  {}^{}", name, line_of(place), column, message, printable(before),
       printable(after), std::string(characters(before), ' '), std::string(width - 1, '~'));
-  for (const std::string_view advice : {fix, transpose_hint(place)}) {
+  for (const std::string_view advice : {fix, pitfall_near(place)}) {
     if (!advice.empty()) shown += fmt::format("\n  {}", advice);
   }
   return InputError(shown);

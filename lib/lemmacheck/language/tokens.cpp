@@ -24,12 +24,14 @@ bool is_digit(char32_t c) { return c >= '0' && c <= '9'; }
 bool is_styled(char32_t c) { return (c >= 0x1D400 && c <= 0x1D7CB) || c == U'ℎ'; }
 
 bool is_letter(char32_t c) {
+  if (c >= U'À' && c <= U'ž') return c != U'×' && c != U'÷';
   return (c < 128 && std::isalpha(static_cast<int>(c)) != 0) || (c >= U'Α' && c <= U'Ω') ||
          (c >= U'α' && c <= U'ω') || is_one_of(c, U"_ϵϑϕϱℓµℝ") || is_styled(c);
 }
 
 bool continues_name(char32_t c) {
-  return is_letter(c) || is_digit(c) || c == '\'' || (c >= U'₀' && c <= U'₉');
+  return is_letter(c) || is_digit(c) || c == '\'' || (c >= U'₀' && c <= U'₉') ||
+         (c >= 0x300 && c <= 0x308);  // A hat, a tilde, a bar or dots, on the letter before.
 }
 
 bool is_space(char32_t c) {

@@ -166,6 +166,19 @@ TEST(Sequences, LinearRegretIsFound) {
     EXPECT_EQ(check(*find_claim(id)).verdict, Verdict::refuted) << id;
 }
 
+TEST(Sequences, GradientDescentIsCertifiedFarAndSearchedFarther) {
+  const auto descent = [](std::string_view horizons, std::string_view bound) {
+    return parsed(
+        fmt::format("for T in {};for g in ball(2)^T;for u in ball(2);let x[1] = zeros(2);"
+                    "let x[t + 1] = project(x[t] - 2 / sqrt(t) * g[t], ball(2)) for t in 1..T;"
+                    "claim sum(dot(g[t], x[t] - u) for t in 1..T) <= {}",
+                    horizons, bound));
+  };
+  const Result far = check(descent("200..200", "3 * sqrt(T)"), {.cases = 300});
+  EXPECT_EQ(far.verdict, Verdict::survived) << describe(far);
+  EXPECT_EQ(check(descent("1..10000", "70")).verdict, Verdict::refuted);
+}
+
 TEST(Sequences, WideningCallsForMoreDigits) {
   const Result result = check(*find_claim("widening"), {.at = parse_inputs("start=2")});
   EXPECT_EQ(result.verdict, Verdict::survived);

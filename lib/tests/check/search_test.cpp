@@ -1,9 +1,12 @@
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include <lemmacheck/check/check.hpp>
 #include <lemmacheck/check/describe.hpp>
 
 #include "sample_claims.hpp"
+#include "text/samples.hpp"
 
 namespace lemmacheck::test {
 namespace {
@@ -55,6 +58,28 @@ TEST(Search, MeetsTwoNarrowAssumptionsAtOnce) {
       "for x, y in [0, 10]\nassume abs(x * y - 7.3) <= 1e-9\nassume abs(x - y - 1.1) <= 1e-9\n";
   EXPECT_EQ(verdict_on(text + "claim x + y >= 5.52"), Verdict::refuted);
   EXPECT_LE(verdict_on(text + "claim x + y >= 5.51"), Verdict::survived);
+}
+
+TEST(Search, FindsTheFalseStepsOfProofsAndNoOthers) {
+  std::set<std::string> false_steps{"adagrad_norm.telescope-start",
+                                    "adam_reddi.rates",
+                                    "adam_reddi.adam-regret",
+                                    "bregman.local-norm",
+                                    "bregman.fourth-order",
+                                    "elliptical_potential.squares",
+                                    "elliptical_potential.sum-of-widths",
+                                    "perceptron.hinge-additive",
+                                    "perceptron.margin-ratio",
+                                    "tsallis_inf.stability-centred"};
+  for (const auto& [name, text] : samples("proofs")) {
+    for (const Claim& step : parse_claims(text, name + ".claim")) {
+      const bool is_false = false_steps.erase(step.id) > 0;
+      const Result result = is_false ? check(step) : check(step, {.cases = 300, .prove = false});
+      EXPECT_EQ(result.verdict, is_false ? Verdict::refuted : Verdict::survived)
+          << describe(result);
+    }
+  }
+  EXPECT_TRUE(false_steps.empty());
 }
 
 TEST(Search, RefutesTheFalseSamples) { expect_refuted(sample_claims(false), 2); }

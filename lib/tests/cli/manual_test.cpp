@@ -49,7 +49,7 @@ void expect_page_to_be_true(const std::string& page, std::size_t fewest_steps) {
   }
 }
 
-TEST(Docs, TheTutorialShowsWhatItsCommandsPrint) { expect_page_to_be_true("tutorial.md", 12); }
+TEST(Docs, TheTutorialShowsWhatItsCommandsPrint) { expect_page_to_be_true("tutorial.md", 17); }
 
 TEST(Docs, TheLanguagePageShowsWhatItsCommandsPrint) {
   expect_page_to_be_true("claim-language.md", 4);

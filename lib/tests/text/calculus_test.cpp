@@ -122,6 +122,17 @@ TEST(Calculus, OverlooksNoJumpOrKink) {
   expect_equal("let f(x) = exp(x + 1) + max(x, 0)^2", "diff(f)(0)", "e");
 }
 
+TEST(Calculus, TellsWhatItCannotDoFromWhatIsUndefined) {
+  expect_unestablished("let f(x) = norm(x)^3\nclaim norm(grad(f)([0, 0])) <= 1", "chain rule");
+  expect_unestablished("claim integral(1 / sqrt(x) for x in [0, 1]) <= 3", "unbounded");
+}
+
+TEST(Calculus, SolvesRidgeRegression) {
+  expect_equal("let Z = [[1, 1], [1, -1], [2, 0]]\nlet y = [1, 2, 4]",
+               "argmin(norm(Z @ v - y)^2 + norm(v)^2 for v in R^2)",
+               "inv(transpose(Z) @ Z + eye(2)) @ (y @ Z)");
+}
+
 TEST(Calculus, ReadsSequencesAndDeepCompositions) {
   expect_equal("let x[1] = 1\nlet x[2] = 5\nlet g(v) = x[rows(v)] * sum(v)", "grad(g)([1, 2])",
                "[5, 5]");

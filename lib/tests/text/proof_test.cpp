@@ -222,6 +222,12 @@ TEST(Proof, NothingChangesItsMeaningByBeingNamed) {
               {"rows(sum(v for t in 1..0)) == 1"});
 }
 
+TEST(Proof, WarnsOfAPowerOfAMatrixInAProduct) {
+  EXPECT_THAT(judged("let x = [1, 1]\nclaim x @ [[2, -1], [-1, 2]]^-1 @ x >= 0").circumstances.hint,
+              HasSubstr("inv(A)"));
+  expect_true("let ĝ = 2\nlet x̃ = 3", {"ĝ * x̃ == 6"});
+}
+
 TEST(Proof, AStepsBasisChangesOnlyWithWhatItReads) {
   const auto basis = [](std::string_view above) {
     return step(

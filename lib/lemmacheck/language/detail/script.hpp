@@ -152,7 +152,7 @@ struct Script {
   /// Whether no input and no index affects the node.
   bool is_constant(NodeId id, VariableId apart_from = none) const;
   /// A hint, if a line of `place` has a matrix to the power T.
-  std::string_view transpose_hint(std::string_view place) const;
+  std::string_view pitfall_near(std::string_view place) const;
 
   const std::string name;
   const std::string text;
@@ -161,7 +161,7 @@ struct Script {
   std::vector<Variable> variables;
   Statements statements;
   std::vector<Numbers> tables;
-  std::vector<std::string_view> powers_of_t;
+  std::vector<std::pair<std::string_view, std::string_view>> pitfalls;
   std::deque<std::string> codes;  ///< What the sites show.
   std::deque<Site> sites;
 
