@@ -173,7 +173,8 @@ void compute_derivative(Evaluator<T>& values, Cell<T>& cell) {
       // The derivative may exist all the same, as that of norm(x)^3 does at 0.
       for (const Symbol y : traced.view) {
         if (!is_finite(program.find(y).value_or(infinity<T>())))
-          throw Unestablished("the chain rule gives no derivative here, and there may be a kink");
+          throw Unestablished(
+              "the chain rule gives no derivative here, and there may be a kink or a jump");
       }
       const Grid<T> out =
           values.make(cell, node.axes(), {traced.view.rows, traced.view.columns}, node.text);

@@ -100,11 +100,12 @@ class Weakest : public Listener<T> {
 
   /// False once the conjunction is.
   bool add(const Finding<T>& next) {
-    if (std::exchange(empty_, false) || next.truth == false) {
-      finding_ = next;
-    } else if constexpr (std::same_as<T, Symbol>) {
-      finding_ = asserting(apply("(if)", as_number(finding_), as_number(next), 0), next.origin);
-    } else if (strength(next) < strength(finding_)) {
+    const bool prevails = std::exchange(empty_, false) || next.truth == false;
+    if constexpr (std::same_as<T, Symbol>) {
+      finding_ =
+          prevails ? next
+                   : asserting(apply("(if)", as_number(finding_), as_number(next), 0), next.origin);
+    } else if (prevails || strength(next) < strength(finding_)) {
       finding_ = next;
     }
     return finding_.truth != false;

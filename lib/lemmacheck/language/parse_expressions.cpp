@@ -155,9 +155,12 @@ Syntax Parser::postfixed() {
   Syntax made = start(Form::prefix, "sqrt");
   if (rooted) take();
   Syntax base = atom();
-  if (rooted) made.parts.push_back(std::move(base));
   const bool raised = next().kind == Token::Kind::superscript && goes_on();
-  if (!raised && !goes_on_with("!")) return rooted ? finish(std::move(made)) : std::move(base);
+  if (!raised && !goes_on_with("!")) {
+    if (!rooted) return base;
+    made.parts.push_back(std::move(base));
+    return finish(std::move(made));
+  }
   if (rooted) {
     throw script_.mistake(spanning(made.text, next().text),
                           "this is ambiguous: it is unclear where the root ends",

@@ -111,9 +111,8 @@ constexpr auto between_its_cuts = [](acb_ptr y, acb_srcptr x, long bits) {
 /// `below` or `above`, as the real part of a - b is negative or positive on all of the balls.
 template <int Below, int Above>
 constexpr auto by_order = [](acb_ptr y, acb_srcptr a, acb_srcptr b, long /*bits*/) {
-  const bool below = arb_lt(acb_realref(a), acb_realref(b)) != 0;
-  below || arb_gt(acb_realref(a), acb_realref(b)) != 0 ? acb_set_si(y, below ? Below : Above)
-                                                       : acb_indeterminate(y);
+  if (arb_lt(acb_realref(a), acb_realref(b)) != 0) return acb_set_si(y, Below);
+  arb_gt(acb_realref(a), acb_realref(b)) != 0 ? acb_set_si(y, Above) : acb_indeterminate(y);
 };
 
 template <int Below, int Above>

@@ -66,7 +66,7 @@ class Integrand {
     if (order > 0 || acb_is_finite(y) != 0) return;
     charge_work(work_of_a_range * steps_.size());
     const Real part = max(low_, min(to_real(acb_realref(x)), high_));
-    if (const auto range = range_on(part); range && is_finite(*range)) {
+    if (const auto range = range_on(part); range && is_finite(range->width())) {
       acb_set(y, Ball(*range).get());
     } else if (certainly_less(part.width() * pow(Real(2), most_halvings), high_ - low_)) {
       throw Unestablished(no_enclosure);

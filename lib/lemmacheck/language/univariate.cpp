@@ -9,6 +9,7 @@ namespace {
 
 constexpr int most_pieces = 300;
 constexpr int series_order = 4;
+constexpr std::uint64_t work_of_a_failure = 50'000;
 
 /// Nothing where the series cannot show that F is defined on the piece.
 std::optional<Series> series_on(const Objective& F, const Piece& piece, Expansion& expansion) {
@@ -28,6 +29,7 @@ std::optional<Series> series_on(const Objective& F, const Piece& piece, Expansio
   } catch (const Undecided&) {
   } catch (const Undefined&) {
   }
+  charge_work(work_of_a_failure);
   return std::nullopt;
 }
 

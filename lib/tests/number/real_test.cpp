@@ -188,7 +188,7 @@ TEST(Real, AnUnderflowKeepsItsSign) {
                         1 / exp(Real::parse("1e30"))}) {
     EXPECT_TRUE(certainly_less(0, x) && certainly_less(-x, 0));
   }
-  for (const Real& x : {tiny - tiny, tiny * Real::hull(0, 1), Real::hull(0, tiny), floor(tiny)})
+  for (const Real& x : {tiny + -tiny, tiny * Real::hull(0, 1), Real::hull(0, tiny), floor(tiny)})
     EXPECT_FALSE(certainly_less(0, x));
   EXPECT_FALSE(certainly_less(tiny, tiny));
 }

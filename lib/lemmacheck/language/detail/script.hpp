@@ -151,7 +151,7 @@ struct Script {
                      std::string_view fix = {}) const;
   /// Whether no input and no index affects the node.
   bool is_constant(NodeId id, VariableId apart_from = none) const;
-  /// A hint, if a line of `place` has a matrix to the power T.
+  /// A hint, if a line of `place` has a notation that papers mean otherwise, such as A^T.
   std::string_view pitfall_near(std::string_view place) const;
 
   const std::string name;
