@@ -40,7 +40,7 @@
 
   function filter() {
     for (const claim of claims) claim.hidden = !wanted(claim);
-    for (const group of all(".step, .part, .text")) {
+    for (const group of all(".step, .part, section.text")) {
       group.hidden = !group.querySelector(".claim:not([hidden])");
     }
     const shown = claims.filter((claim) => !claim.hidden).length;

@@ -18,6 +18,7 @@ addEventListener("load", () => {
   see("requests", performance.getEntriesByType("resource").map(({ name }) => name));
   see("formulas", [all(".math .katex").length > 0]);
   see("untypeset", all(".math:not(.typeset)").map((formula) => formula.dataset.tex));
+  see("hidden in formulas", all(".katex [hidden]").map((part) => part.textContent));
   see("dead links", targets.filter((target) => !ids.includes(target.slice(1))));
   see("repeated ids", ids.filter((id, index) => ids.indexOf(id) !== index));
   see("foreign elements", all("img, iframe, [onerror], svg b").map(({ tagName }) => tagName));

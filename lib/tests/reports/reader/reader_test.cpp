@@ -37,8 +37,9 @@ class Reader : public testing::Test {
 
   static void expect_sound(const Output& console) {
     for (const std::string& line : console.lines()) EXPECT_THAT(line, HasSubstr("\"seen "));
-    for (const char* expected : {"requests: []", "dead links: []", "repeated ids: []",
-                                 "foreign elements: []", "sideways scroll: [false]"}) {
+    for (const char* expected :
+         {"requests: []", "dead links: []", "repeated ids: []", "hidden in formulas: []",
+          "foreign elements: []", "sideways scroll: [false]"}) {
       EXPECT_THAT(console.out, HasSubstr(expected));
     }
   }
