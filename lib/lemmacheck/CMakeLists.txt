@@ -10,7 +10,7 @@ lemmacheck_add_layer(game game BATCHED PUBLIC lemmacheck::learn TBB::tbb)
 lemmacheck_add_layer(table table BATCHED PUBLIC lemmacheck::number PRIVATE lemmacheck::csv)
 lemmacheck_add_layer(claim claim BATCHED PUBLIC lemmacheck::convex)
 lemmacheck_add_layer(language language PUBLIC lemmacheck::claim lemmacheck::table
-                     PRIVATE lemmacheck::utf8proc)
+                     PRIVATE lemmacheck::game lemmacheck::utf8proc)
 include(language/batches.cmake)
 lemmacheck_add_layer(certify certify BATCHED PUBLIC lemmacheck::language PRIVATE lemmacheck::game)
 lemmacheck_add_layer(search search BATCHED PUBLIC lemmacheck::certify

@@ -118,6 +118,8 @@ class Trial {
 
   /// For the evaluator of claim files.
   detail::Transcript<T>& transcript() { return transcript_; }
+  Choices<T>* choices() const { return choices_; }
+  const Inputs* replayed() const { return replayed_; }
 
  private:
   template <class Point, Domain<T> D>

@@ -14,7 +14,7 @@ Wording wording(Expected expected) {
   switch (expected) {
     case Expected::statement:
       return {"expected a statement",
-              "a line begins with for, let, assume, claim, each, step, remark or #"};
+              "a line begins with for, let, draw, assume, claim, each, step, remark or #"};
     case Expected::end_of_line:
       return {"expected an operator or the end of the line", ""};
     case Expected::name:
@@ -23,6 +23,8 @@ Wording wording(Expected expected) {
       return {"expected 'in'", "write it as in: for x in [0, 1]"};
     case Expected::equals:
       return {"expected '='", "write it as in: let c = 1/2"};
+    case Expected::tilde:
+      return {"expected '~'", "write it as in: draw X ~ bernoulli(p)"};
     case Expected::colon:
       return {"expected ':'", R"(write it as in: each t in 1..T:, step "name": or claim "name":)"};
     case Expected::step_name:
@@ -89,7 +91,7 @@ constexpr std::pair<std::string_view, std::string_view> habits[] = {
 
 std::string fix_for_first_word(std::string_view word, std::string_view line) {
   std::string keyword =
-      did_you_mean(word, {"for", "let", "assume", "claim", "each", "step", "remark"});
+      did_you_mean(word, {"for", "let", "draw", "assume", "claim", "each", "step", "remark"});
   if (!keyword.empty()) return keyword;
   for (const std::string_view relation : {"<", ">", "==", "≤", "≥"}) {
     if (line.find(relation) != line.npos) return "begin a comparison with claim, or with assume";

@@ -1,5 +1,6 @@
 // The rows for functions of whole arrays. Each is written once, for every scalar.
 #include <lemmacheck/language/detail/kernels.hpp>
+#include <lemmacheck/language/detail/lottery.hpp>
 #include <lemmacheck/language/detail/matrices.hpp>
 #include <lemmacheck/language/detail/shapes.hpp>
 
@@ -167,13 +168,30 @@ void softmax(Call<T> c) {
   T shift(0);
   if constexpr (!std::same_as<T, Symbol>) {
     if (x.size() > 0) shift = midpoint(extreme(x, true));
+  } else if (c.values.lottery != nullptr && x.size() > 0) {
+    shift = extreme(x, true);
   }
   const Grid<T> out = c.make(x.rows, 1);
   const T total = c.sum(x.rows, [&](Index i) { return out[i] = exp(x[i] - shift); });
   for (T& weight : out) {
     weight = over(weight, total);
     if constexpr (std::same_as<T, Real>) weight = min(weight, 1);
+    if constexpr (std::same_as<T, Symbol>) Circuit::latest().note_share(weight);
   }
+}
+
+template <Number T>
+void one_hot(Call<T> c) {
+  const Index size = c.size(1);
+  if constexpr (std::same_as<T, Symbol>) {
+    if (const auto hot = random_value(c.values, c.operand(0))) {
+      Lottery& lottery = *c.values.lottery;
+      const Symbol is_inside = lottery.select(*hot, 1, size, [](Index) { return Symbol(1); });
+      return c.fill(size, 1, [&](Index i, Index) { return is_inside * lottery.is_at(*hot, i + 1); });
+    }
+  }
+  const Index hot = c.values.position(c.operand(0), size);
+  c.fill(size, 1, [&](Index i, Index) { return i == hot ? 1 : 0; });
 }
 
 template <Number T>
@@ -251,8 +269,8 @@ std::vector<Function> array_functions() {
       row(
           "max", {"*"}, {R"(\max\left(#0\right))"},
           [](auto c) { return extreme(c.array(0), true); }, "max"),
-      row("argmin", {"v"}, {}, [](auto c) { return 1 + first_best(c.array(0), false, c.place()); }),
-      row("argmax", {"v"}, {}, [](auto c) { return 1 + first_best(c.array(0), true, c.place()); }),
+      row("argmin", {"v"}, {}, [](auto c) { return first_best(c.values, c.array(0), false, c.place()); }),
+      row("argmax", {"v"}, {}, [](auto c) { return first_best(c.values, c.array(0), true, c.place()); }),
       row("rows len", {"a"}, {}, [](auto c) { return c.array(0, 0).rows; }),
       row("columns", {"m"}, {}, [](auto c) { return c.array(0, 0).columns; }),
       row("dot", {"vv", alike_to_a_number, "for matrices write A @ B, and for numbers a * b"},
@@ -371,11 +389,7 @@ std::vector<Function> array_functions() {
       row("ones", {"n", of_last_operand}, {"\\mathbf{1}_{#0}", power},
           [](auto c) { c.fill(c.size(0), 1, [](Index, Index) { return 1; }); }),
       row("onehot", {"nn", of_last_operand}, {"\\mathbf{e}_{#0}", power},
-          [](auto c) {
-            const Index size = c.size(1);
-            const Index hot = c.values.position(c.operand(0), size);
-            c.fill(size, 1, [&](Index i, Index) { return i == hot ? 1 : 0; });
-          }),
+          [](auto c) { one_hot(c); }),
   };
 }
 

@@ -7,9 +7,13 @@ endfunction()
 
 language_batch(reading g tokens parser parse_statements parse_expressions advice script shapes
                resolver resolve_statements resolve_domains resolve_expressions resolve_calls
+               resolve_chance reruns
                steps annotations write explain)
 language_batch(evaluating 2 evaluator kernels conditions traversal matrices domain runner function
                array_functions domains)
 language_batch(calculus 1 circuit calculus series series_functions piece univariate curvature
                descent minimum)
 language_batch(arb 2 pointwise_functions quadrature)
+language_batch(chance 2 lottery detour schedule words outcomes mean)
+language_batch(histories 1 history ranges simulation)
+language_batch(sampling 2 laws runs)

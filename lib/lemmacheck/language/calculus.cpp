@@ -143,6 +143,7 @@ T simplex_threshold(View<T> y) {
 template <Number T>
 void compute_derivative(Evaluator<T>& values, Cell<T>& cell) {
   if constexpr (std::same_as<T, Symbol>) {
+    if (values.lottery != nullptr) throw Opaque("a derivative depends on it", cell.node->text);
     Circuit& circuit = Circuit::latest();
     const int first = circuit.size();
     // This is 0, and keeps the function itself among the steps that must be defined and finite.
@@ -161,7 +162,7 @@ void compute_derivative(Evaluator<T>& values, Cell<T>& cell) {
   } else {
     const Node& node = *cell.node;
     trace(values, [&](Circuit& circuit, Evaluator<Symbol>& tracer) {
-      Cell<Symbol>& traced = tracer.cell(static_cast<NodeId>(&node - values.script().nodes.data()));
+      Cell<Symbol>& traced = tracer.cell(values.script().id_of(node));
       std::vector<Symbol> outputs = differentiate(tracer, traced);
       const std::vector<Symbol> own_values = outputs;
       outputs.insert(outputs.end(), traced.view.begin(), traced.view.end());

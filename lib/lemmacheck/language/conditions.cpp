@@ -180,6 +180,8 @@ class Speaker {
       case Op::index:
       case Op::list:
       case Op::function:
+      case Op::draw:
+      case Op::mean:
       case Op::fold:
       case Op::collect:
       case Op::best:
@@ -302,6 +304,11 @@ std::optional<bool> truth(Evaluator<T>& values, NodeId condition) {
 }
 
 template <Number T>
+T indicator(Evaluator<T>& values, NodeId condition) {
+  return as_number(decide(values, condition));
+}
+
+template <Number T>
 bool holds(Evaluator<T>& values, NodeId condition) {
   if (const auto known = truth(values, condition)) return *known;
   const std::string_view text = values.script()[condition].text;
@@ -313,8 +320,7 @@ template <Number T>
 void compute_truth(Evaluator<T>& values, Cell<T>& cell) {
   const Node& node = *cell.node;
   if (node.axes() == 0) {
-    cell.number =
-        as_number(decide(values, static_cast<NodeId>(&node - values.script().nodes.data())));
+    cell.number = indicator(values, values.script().id_of(node));
     return;
   }
   const Paired<T> both = values.pair(node.operands[0], node.operands[1], node.text);
@@ -357,6 +363,7 @@ void compute_choice(Evaluator<T>& values, Cell<T>& cell) {
 #define LEMMACHECK_INSTANTIATE(T)                            \
   template bool state(Evaluator<T>&, NodeId, Listener<T>&);  \
   template std::optional<bool> truth(Evaluator<T>&, NodeId); \
+  template T indicator(Evaluator<T>&, NodeId); \
   template bool holds(Evaluator<T>&, NodeId);                \
   template void compute_truth(Evaluator<T>&, Cell<T>&);      \
   template void compute_choice(Evaluator<T>&, Cell<T>&);

@@ -4,6 +4,7 @@
 #include <list>
 
 #include <lemmacheck/language/detail/kernels.hpp>
+#include <lemmacheck/language/detail/lottery.hpp>
 #include <lemmacheck/number/detail/reach.hpp>
 
 namespace lemmacheck::detail::language {
@@ -85,17 +86,77 @@ template <Number T>
 bool Evaluator<T>::take_from_host(Cell<T>& cell) {
   if constexpr (std::same_as<T, Symbol>) {
     const Node& node = *cell.node;
-    if (host.index() == 0 ||
-        std::ranges::find_first_of(node.reads, symbolic_) != node.reads.end()) {
-      return false;
-    }
+    if (!is_for_host(node)) return false;
     with_host(host, [&](auto& values) {
-      const auto value = values.array(static_cast<NodeId>(&node - script_.nodes.data()));
+      const auto value = values.array(script_.id_of(node));
       const Grid<T> out = make(cell, node.axes(), {value.rows, value.columns}, node.text);
       for (Index i = 0; i < out.size(); ++i) out[i] = Circuit::latest().constant(value[i]);
     });
   }
   return true;
+}
+
+/// What cannot be written as steps is left to the evaluator, for each outcome.
+template <Number T>
+bool Evaluator<T>::trace(Cell<T>& cell) {
+  if constexpr (std::same_as<T, Symbol>) {
+    try {
+      cell.kernel(*this, cell);
+    } catch (const TooCostly&) {
+      throw;
+    } catch (const Undecided&) {
+      charge_work(3000);
+      if (!make_detour(*this, cell)) throw;
+    }
+  }
+  return true;
+}
+
+template <Number T>
+void Evaluator<T>::stand_in_for(Evaluator& other) {
+  sequences_ = other.sequences_;
+  unbounded = other.unbounded;
+  for (VariableId id = 0; id < std::ssize(script_.variables); ++id) share(variable(id), other.variable(id).view);
+  spend(std::ssize(script_.variables), {});
+}
+
+template <Number T>
+View<T> Evaluator<T>::value_of(VariableId id) {
+  if constexpr (std::same_as<T, Symbol>) {
+    if (std::ranges::count(symbolic_, id) > 0) return variable(id).view;
+    with_host(host, [&](auto& values) {
+      const auto value = values.variable(id).view;
+      const Variable& declared = script_.variables[id];
+      const Grid<T> out = make(variable(id), static_cast<int>(declared.sizes.size()), {value.rows, value.columns}, declared.text);
+      for (Index i = 0; i < out.size(); ++i) out[i] = Circuit::latest().constant(value[i]);
+    });
+  }
+  return variable(id).view;
+}
+
+/// A mean over all draws defines its sequences anew, whatever the host has made of them.
+template <Number T>
+bool Evaluator<T>::sees_terms_of_host(VariableId id) const {
+  return host.index() > 0 && (lottery == nullptr || lottery->rerun.loop != none || std::ranges::count(symbolic_, id) == 0);
+}
+
+template <Number T>
+std::pair<Index, Index> Evaluator<T>::indices_of(VariableId id) {
+  std::pair<Index, Index> both(largest_integer, -largest_integer);
+  const auto add_those_of = [&](auto& values) {
+    const auto& all = values.sequence(id);
+    if (all.count > 0) both = {min(both.first, all.lowest), max(both.second, all.highest)};
+  };
+  add_those_of(*this);
+  if (sees_terms_of_host(id)) with_host(host, add_those_of);
+  return both;
+}
+
+template <Number T>
+bool Evaluator<T>::has_term(VariableId id, Index index) {
+  bool found = sequence(id).has(index);
+  if (sees_terms_of_host(id)) with_host(host, [&](auto& values) { found |= values.sequence(id).has(index); });
+  return found;
 }
 
 template <Number T>
@@ -316,18 +377,18 @@ void Evaluator<T>::define(VariableId id, Index index, View<T> value, std::string
 template <Number T>
 View<T> Evaluator<T>::term(VariableId id, Index index, std::string_view place) {
   const Sequence<T>& all = sequence(id);
-  if (all.count > 0 && all.place(index) < all.terms.size()) {
+  if (all.has(index)) {
     const auto& found = all.terms[all.place(index)];
-    if (found.epoch == all.epoch) return {found.entries.data(), found.rows, found.columns};
+    return {found.entries.data(), found.rows, found.columns};
   }
   if constexpr (std::same_as<T, Symbol>) {
-    with_host(host, [&](auto& values) {
+    with_host(sees_terms_of_host(id) ? host : Host(), [&](auto& values) {
       const auto value = values.term(id, index, place);
       std::vector<Symbol> entries;
       for (const auto& x : value) entries.push_back(Circuit::latest().constant(x));
       define(id, index, {entries.data(), value.rows, value.columns}, place);
     });
-    if (host.index() > 0) return term(id, index, place);
+    if (sees_terms_of_host(id)) return term(id, index, place);
   }
   misfit(
       place, fmt::format("{}[{}] is read before it is defined", script_.variables[id].name, index),

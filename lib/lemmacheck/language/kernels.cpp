@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <lemmacheck/language/detail/lottery.hpp>
+
 namespace lemmacheck::detail::language {
 namespace {
 
@@ -28,11 +30,32 @@ void compute_table(Evaluator<T>& values, Cell<T>& cell) {
   }
 }
 
+void select_term(Evaluator<Symbol>& tracer, Cell<Symbol>& cell, Symbol index) {
+  const Node& node = *cell.node;
+  const auto [first, last] = tracer.indices_of(node.variable);
+  const View<Symbol> model = tracer.term(node.variable, first % largest_integer, node.text);
+  const Grid<Symbol> out = tracer.make(cell, node.axes(), {model.rows, model.columns}, node.text);
+  for (Index k = 0; k < out.size(); ++k) {
+    out[k] = tracer.lottery->select(index, first, last, [&](Index i) {
+      if (!tracer.has_term(node.variable, i)) return tracer.lottery->no_value();
+      const View<Symbol> term = tracer.term(node.variable, i, node.text);
+      if (term.size() != out.size()) throw Opaque("a size depends on it", node.text);
+      return term[k];
+    });
+  }
+}
+
 template <Number T>
 void compute_term(Evaluator<T>& values, Cell<T>& cell) {
   const Node& node = *cell.node;
-  const Index index = node.operands.empty() ? values.sequence(node.variable).first
-                                            : values.integer(node.operands[0]);
+  if constexpr (std::same_as<T, Symbol>) {
+    if (const auto index = node.operands.empty() ? std::nullopt : random_value(values, node.operands[0]))
+      return select_term(values, cell, *index);
+  }
+  const Sequence<T>& all = values.sequence(node.variable);
+  const Index index = !node.operands.empty() ? values.integer(node.operands[0])
+                      : all.count > 0        ? all.first
+                                             : values.indices_of(node.variable).first % largest_integer;
   values.share(cell, values.term(node.variable, index, node.text));
   if (values.watcher != nullptr) {
     const std::string& name = values.script().variables[node.variable].name;
@@ -58,7 +81,16 @@ void compute_terms(Evaluator<T>& values, Cell<T>& cell) {
 template <Number T>
 void compute_entry(Evaluator<T>& values, Cell<T>& cell) {
   const View<T> x = values.array(*cell.operands[0]);
-  const Index i = values.position(cell.node->operands[1], x.rows);
+  const Node& node = *cell.node;
+  if constexpr (std::same_as<T, Symbol>) {
+    if (const auto index = random_value(values, node.operands[1])) {
+      const Grid<T> out = values.make(cell, node.axes(), {x.columns, 1}, node.text);
+      for (Index j = 0; j < x.columns; ++j)
+        out[j] = values.lottery->select(*index, 1, x.rows, [&](Index i) { return x(i - 1, j); });
+      return;
+    }
+  }
+  const Index i = values.position(node.operands[1], x.rows);
   values.share(cell, {x.data + i * x.columns, x.columns, 1});
 }
 
@@ -133,6 +165,10 @@ Kernel<T> kernel_for(const Script& script, const Node& node) {
       return compute_call<T>;
     case Op::choice:
       return compute_choice<T>;
+    case Op::draw:
+      return compute_draw<T>;
+    case Op::mean:
+      return compute_mean<T>;
     case Op::chain:
     case Op::member:
     case Op::negation:
@@ -159,6 +195,15 @@ Kernel<T> kernel_for(const Script& script, const Node& node) {
       return compute_derivative<T>;
   }
   throw std::logic_error("a node has no operation");
+}
+
+template <Number T>
+std::optional<Symbol> random_value(Evaluator<T>& values, NodeId id) {
+  if constexpr (std::same_as<T, Symbol>) {
+    if (values.lottery == nullptr || values.is_for_host(values.script()[id])) return std::nullopt;
+    if (const Symbol x = values.number(id); values.lottery->is_random(x)) return x;
+  }
+  return std::nullopt;
 }
 
 template <Number T>
@@ -194,6 +239,7 @@ void sort_entries(std::span<T> x) {
 
 #define LEMMACHECK_INSTANTIATE(T)                               \
   template Kernel<T> kernel_for<T>(const Script&, const Node&); \
+  template std::optional<Symbol> random_value(Evaluator<T>&, NodeId); \
   template void sort_entries(std::span<T>);
 LEMMACHECK_FOR_EACH_NUMBER(LEMMACHECK_INSTANTIATE)
 #undef LEMMACHECK_INSTANTIATE

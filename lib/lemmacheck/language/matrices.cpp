@@ -30,6 +30,9 @@ std::pair<Symbol, std::vector<Symbol>> adjugate(Evaluator<Symbol>& values, View<
   std::vector<Symbol> AM(n * n);
   // The prover shows each step to be defined, and so by these that the entries are finite.
   for (const Symbol entry : A) apply("-", entry, entry);
+  if (n == 2) return {A[0] * A[3] - A[1] * A[2], {A[3], -A[1], -A[2], A[0]}};
+  // In `double`, larger ones need pivots.
+  if (n > 2 && values.lottery != nullptr) throw Opaque("a pivot depends on it", place);
   Symbol coefficient = 1;
   for (Index k = 1; k <= n; ++k) {
     for (Index i = 0; i < n * n; ++i) M[i] = (i % (n + 1) == 0 ? coefficient : 0) - AM[i];

@@ -1,12 +1,14 @@
 // The grammar of expressions, from the loosest to the tightest.
+#include <lemmacheck/language/detail/law.hpp>
 #include <lemmacheck/language/detail/parser.hpp>
 
 namespace lemmacheck::detail::language {
 namespace {
 
 constexpr std::string_view relations[] = {"<", "<=", "==", ">=", ">", "!=", "⪯", "⪰"};
-constexpr std::string_view joining_words[] = {"for", "in",      "if",     "then",   "else", "and",
-                                              "or",  "implies", "preceq", "succeq", "not"};
+constexpr std::string_view words_of_conditions[] = {"preceq", "succeq", "in",     "not",
+                                                    "and",    "or",     "implies"};
+constexpr std::string_view words_of_clauses[] = {"for", "if", "then", "else"};
 
 bool reads_as_condition(const Syntax& syntax) {
   return syntax.form >= Form::comparison ||
@@ -87,7 +89,9 @@ Syntax Parser::sum() {
 
 bool Parser::factor_follows_numeral() const {
   if (tokens_[position_ - 1].kind != Token::Kind::number || next().indent) return false;
-  if (next().kind == Token::Kind::name) return std::ranges::count(joining_words, next().word) == 0;
+  if (next().kind == Token::Kind::name)
+    return std::ranges::count(words_of_conditions, next().word) == 0 &&
+           std::ranges::count(words_of_clauses, next().word) == 0 && !is_keyword("given");
   return next().is("(") || next().is("√") || (bars_ == 0 && (next().is("|") || next().is("‖")));
 }
 
@@ -134,8 +138,7 @@ Syntax Parser::choice() {
   expect("else", Expected::otherwise);
   made.parts.push_back(reads_as_condition(made.parts[1]) ? expression() : sum());
   const auto is_next = [&](std::string_view word) { return goes_on_with(word); };
-  constexpr std::string_view others[] = {"preceq", "succeq", "in", "not", "and", "or", "implies"};
-  if (std::ranges::any_of(relations, is_next) || std::ranges::any_of(others, is_next))
+  if (std::ranges::any_of(relations, is_next) || std::ranges::any_of(words_of_conditions, is_next))
     made.word = next().word;
   return finish(std::move(made));
 }
@@ -181,13 +184,16 @@ Syntax Parser::atom() {
     if (!called && !goes_on_with("[")) return made;
     if (count == deepest_nesting) too_deep();
     const bool projects = made.word == "project" && !defined_.contains("project");
+    const bool may_average = made.form == Form::name && moment_named(made.word);
     made = around(called ? Form::call : Form::subscript, std::move(made));
     take();
     const Nested nested(*this, 1);
-    if (called) {
+    if (may_average) {
+      add_random_value(made);
+    } else if (called) {
       add_arguments(made, projects);
     } else {
-      do made.parts.push_back(position());
+      do made.parts.push_back(position(sum()));
       while (take_if(","));
     }
     expect(called ? ")" : "]", called ? Expected::parenthesis : Expected::bracket);
@@ -195,8 +201,22 @@ Syntax Parser::atom() {
   }
 }
 
-Syntax Parser::position() {
-  Syntax first = sum();
+/// After E, P or Var, which the file may also have made an array or a function.
+void Parser::add_random_value(Syntax& owner) {
+  // A bar with no partner means "given".
+  int depth = 0;
+  for (std::size_t ahead = 0; depth >= 0 && next(ahead).kind != Token::Kind::end; ++ahead) {
+    const Token& token = next(ahead);
+    depth += token.is("(") || token.is("[") ? 1 : token.is(")") || token.is("]") ? -1 : 0;
+    if (depth == 0 && token.is("|")) bars_ = 1 - bars_;
+  }
+  do owner.parts.push_back(position(expression()));
+  while (take_if(","));
+  bars_ = 0;
+  if (take_if("given") || take_if("|")) owner.parts.push_back(around(Form::event, expression()));
+}
+
+Syntax Parser::position(Syntax first) {
   if (!take_if("..")) return first;
   Syntax slice = around(Form::integers, std::move(first));
   slice.parts.push_back(sum());

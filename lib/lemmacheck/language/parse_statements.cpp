@@ -1,5 +1,6 @@
 // The grammar of statements, blocks and domains.
 #include <lemmacheck/language/detail/domain.hpp>
+#include <lemmacheck/language/detail/law.hpp>
 #include <lemmacheck/language/detail/parser.hpp>
 
 namespace lemmacheck::detail::language {
@@ -29,7 +30,7 @@ Syntax Parser::statement() {
   Syntax made = start(Form::claim);
   if (next().is("for")) {
     made = given();
-  } else if (next().is("let")) {
+  } else if (next().is("let") || next().is("draw")) {
     made = let();
   } else if (next().is("assume") || next().is("claim")) {
     made.form = take().is("claim") ? Form::claim : Form::assume;
@@ -80,9 +81,9 @@ Syntax Parser::given() {
 
 Syntax Parser::let() {
   Syntax made = start(Form::let);
-  take();
+  const bool draws = take().is("draw");
   Syntax target = name();
-  if (take_if("(")) {
+  if (!draws && take_if("(")) {
     const Nested nested(*this, 1);
     target = around(Form::call, std::move(target));
     for (Syntax& parameter : names().parts) target.parts.push_back(std::move(parameter));
@@ -97,10 +98,49 @@ Syntax Parser::let() {
     }
   }
   made.parts.push_back(finish(std::move(target)));
-  expect("=", Expected::equals);
-  made.parts.push_back(expression());
+  draws ? expect("~", Expected::tilde) : expect("=", Expected::equals);
+  made.parts.push_back(draws ? law(made.parts[0]) : expression());
   add_generators(made);
   return made;
+}
+
+Syntax Parser::law(const Syntax& target) {
+  Syntax made = start(Form::law);
+  made.parts = {target.form == Form::name ? target : target.parts[0], {Form::list}};
+  if (!next(1).is("(") || defined_.contains(next().word) || !names_a_law(next().word)) {
+    // A power of the weights alone counts draws, as it does after any law.
+    const std::size_t first = position_;
+    if (next().kind == Token::Kind::name || next().is("(") || next().is("[")) {
+      made.parts.push_back(atom());
+      if (take_if("^")) add_sizes(made.parts[1]);
+      if (next().indent ? !goes_on() : next().is("for")) return finish(std::move(made));
+    }
+    position_ = first;
+    made.parts = {made.parts[0], {Form::list}, sum()};
+    return finish(std::move(made));
+  }
+  made.word = take().word;
+  take();
+  {
+    const Nested nested(*this, 1);
+    const bool over_domain = made.word == "uniform" && !comes_in_this_piece(",", 0);
+    if (!next().is(")")) {
+      do made.parts.push_back(over_domain ? domain() : sum());
+      while (take_if(","));
+    }
+    expect(")", Expected::parenthesis);
+  }
+  if (take_if("^")) add_sizes(made.parts[1]);
+  return finish(std::move(made));
+}
+
+void Parser::add_sizes(Syntax& owner) {
+  if (!next().is("(") || !comes_in_this_piece(",", 1)) return owner.parts.push_back(atom());
+  take();
+  const Nested sizes(*this, 1);
+  do owner.parts.push_back(sum());
+  while (take_if(","));
+  expect(")", Expected::parenthesis);
 }
 
 /// Tabs and spaces may be mixed where the width of a tab does not matter.
@@ -153,15 +193,7 @@ Syntax Parser::domain() {
   Syntax base = plain_domain();
   if (!take_if("^")) return base;
   Syntax made = around(Form::power, std::move(base));
-  if (next().is("(") && comes_in_this_piece(",", 1)) {
-    take();
-    const Nested sizes(*this, 1);
-    do made.parts.push_back(sum());
-    while (take_if(","));
-    expect(")", Expected::parenthesis);
-  } else {
-    made.parts.push_back(atom());
-  }
+  add_sizes(made);
   return finish(std::move(made));
 }
 

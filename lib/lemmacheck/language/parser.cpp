@@ -14,7 +14,10 @@ constexpr std::string_view continuing[] = {
 
 Parser::Parser(const Script& script) : script_(script), tokens_(read_tokens(script)) {
   for (std::size_t i = 0; i < tokens_.size(); ++i) {
-    if (!tokens_[i].is("let") && !tokens_[i].is("for")) continue;
+    if (!tokens_[i].is("let") && !tokens_[i].is("for") &&
+        !(tokens_[i].is("draw") && tokens_[i].indent)) {
+      continue;
+    }
     do {
       if (next(++i).kind == Token::Kind::name) defined_.insert(next(i).word);
     } while (next(i + 1).is(",") && ++i);

@@ -142,6 +142,14 @@ NodeId Resolver::inlined(VariableId function, std::vector<NodeId> arguments,
   }
   Node node{.op = Op::call, .operands = std::move(arguments), .text = text, .variable = function};
   const VariableId caller = std::exchange(scope_, script_.variables[function].before);
+  // In f(X) with f(x) = E[x], the mean must see X itself, and not one of its outcomes.
+  if (averaging_.contains(function)) {
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+      arguments_[bind(parameters[i].word, parameters[i].text, {})] = node.operands[i];
+    const NodeId body = expression(definition.parts[1]);
+    scope_ = caller;
+    return body;
+  }
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Node& argument = script_[node.operands[i]];
     node.parameters.push_back(

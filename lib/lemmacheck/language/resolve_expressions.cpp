@@ -52,7 +52,9 @@ NodeId Resolver::expression(const Syntax& syntax) {
       case Form::arithmetic:
         return arithmetic(syntax);
       case Form::call:
-        return call(syntax);
+        return is_mean(syntax) ? mean(syntax) : call(syntax);
+      case Form::law:
+        return draw(syntax);
       case Form::list:
         if (parts.back().form != Form::generator) return of_parts(Op::list);
         if (parts.size() > 2) {
@@ -60,7 +62,7 @@ NodeId Resolver::expression(const Syntax& syntax) {
         }
         return over_ranges({.op = Op::collect, .text = syntax.text}, parts[0], parts.subspan(1));
       case Form::subscript:
-        return subscript(syntax);
+        return is_mean(syntax) ? mean(syntax) : subscript(syntax);
       case Form::choice:
         return unambiguous(of_parts(Op::choice), syntax.word);
       case Form::comparison:
@@ -98,6 +100,7 @@ NodeId Resolver::expression(const Syntax& syntax) {
       case Form::sign:
       case Form::generator:
       case Form::prose:
+      case Form::event:
       case Form::quoted:
         break;
     }

@@ -155,6 +155,7 @@ Statement Resolver::function(const Syntax& syntax, Statement made) {
   const VariableId id = declare(head[0], {.kind = Variable::Kind::function, .constant = true});
   made.variables = {id};
   functions_[id] = &syntax;
+  if (takes_a_mean(syntax.parts[1])) averaging_.insert(id);
   // A trial call finds misspelt names even in a function that is never used.
   const std::size_t nodes = script_.nodes.size();
   try {
@@ -168,6 +169,7 @@ Statement Resolver::function(const Syntax& syntax, Statement made) {
   }
   script_.nodes.resize(nodes);
   script_.variables.resize(id + 1);
+  arguments_.clear();
   for (Variable& other : script_.variables) {
     if (other.value >= static_cast<NodeId>(nodes)) other.value = none;
   }

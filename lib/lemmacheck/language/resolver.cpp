@@ -1,6 +1,8 @@
 // From text to a script, and the names in sight.
 #include <lemmacheck/language/detail/resolver.hpp>
 
+#include <lemmacheck/language/detail/reruns.hpp>
+
 namespace lemmacheck::detail::language {
 namespace {
 
@@ -54,6 +56,7 @@ std::shared_ptr<const Script> read_script(std::string_view text, std::string_vie
                           "the file has no claim", "add a line such as: claim log(1 + x) <= x");
   }
   require_claims_below(*script, script->statements, false);
+  plan_means(*script);
   return script;
 }
 
@@ -75,6 +78,7 @@ VariableId Resolver::bind(std::string_view name, std::string_view text, Variable
 }
 
 NodeId Resolver::read(VariableId id, std::string_view text) {
+  if (arguments_.contains(id)) return arguments_.at(id);
   const bool whole_sequence = script_.variables[id].kind == Variable::Kind::sequence;
   return add_node(script_,
                   {.op = whole_sequence ? Op::terms : Op::variable, .text = text, .variable = id});

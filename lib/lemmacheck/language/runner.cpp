@@ -3,6 +3,8 @@
 
 #include <lemmacheck/claim/detail/comparison.hpp>
 #include <lemmacheck/language/detail/explain.hpp>
+#include <lemmacheck/language/detail/history.hpp>
+#include <lemmacheck/number/detail/expression.hpp>
 
 namespace lemmacheck::detail::language {
 namespace {
@@ -11,7 +13,28 @@ template <ClaimScalar T>
 class CaseRunner final : public Runner<T, CaseRunner<T>> {
  public:
   CaseRunner(const Script& script, Trial<T>& given)
-      : Runner<T, CaseRunner>(script), given_(given) {}
+      : Runner<T, CaseRunner>(script), given_(given) {
+    if (script.has_draws) history_ = std::make_unique<History<T>>(this->values_, given);
+  }
+
+  void begin_round(const Statement& /*loop*/, Index rounds) {
+    if (history_) history_->begin_round(rounds);
+  }
+
+  /// The search can steer by the claims that are left, but no such case is certified.
+  void report_passed_over() const {
+    if (!this->passed_over_) return;
+    try {
+      std::rethrow_exception(this->passed_over_);
+    } catch (const TooManyOutcomes& reason) {
+      if constexpr (std::same_as<T, double>) {
+        const auto& claims = given_.transcript().claims;
+        const bool at_every_size = dynamic_cast<const ContinuousLaw*>(&reason) != nullptr;
+        if (std::ranges::any_of(claims, [&](const auto& c) { return at_every_size || slack(c) < 0; })) return;
+      }
+      throw;
+    }
+  }
 
   /// A claim binds every case that reaches it, so a later assumption that fails, or a later domain
   /// that is empty, ends the case without hiding what came before.
@@ -85,6 +108,7 @@ class CaseRunner final : public Runner<T, CaseRunner<T>> {
   }
 
   Trial<T>& given_;
+  std::unique_ptr<History<T>> history_;
   /// True claims above a condition. They count only if the case meets it, so that a file whose last
   /// claim is never reached is vacuous.
   std::vector<Comparison<T>> held_back_;
@@ -97,7 +121,11 @@ class CaseRunner final : public Runner<T, CaseRunner<T>> {
 
 template <ClaimScalar T>
 void run(const Script& script, const Statements& statements, Trial<T>& given) {
-  CaseRunner<T>(script, given).run_all(statements);
+  std::optional<RememberExpressions> for_ties;
+  if (std::same_as<T, Real> && script.has_draws) for_ties.emplace();
+  CaseRunner<T> runner(script, given);
+  runner.run_all(statements);
+  runner.report_passed_over();
 }
 
 template void run(const Script&, const Statements&, Trial<double>&);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include <lemmacheck/language/detail/domain.hpp>
+#include <lemmacheck/language/detail/law.hpp>
 
 namespace lemmacheck::detail::language {
 namespace {
@@ -86,6 +87,11 @@ class Shaper {
         return seen_from_outside(script_[node_.operands.back()].sizes);
       case Op::choice:
         return chosen();
+      case Op::draw:
+        return drawn();
+      case Op::mean:
+        if (node_.operands.size() > 1) require_condition(script_, node_.operands[1]);
+        return operand(0).sizes;
       case Op::chain:
         return chained();
       case Op::member:
@@ -195,6 +201,24 @@ class Shaper {
     return sizes;
   }
 
+  /// Arrays of parameters give an array of independent draws.
+  Sizes drawn() const {
+    const auto power = node_.operands.end() - node_.order;
+    NodeId widest = node_.operands[0];
+    for (auto id = node_.operands.begin(); id != power; ++id) {
+      require_alike(script_, widest, *id, node_.text);
+      if (script_[*id].axes() > 0) widest = *id;
+    }
+    Sizes sizes(power, node_.operands.end());
+    if (node_.law->takes != Law::Takes::weights) {
+      sizes.insert(sizes.end(), script_[widest].sizes.begin(), script_[widest].sizes.end());
+    } else {
+      require_fit(script_, widest, 'v', usual_laws);
+    }
+    if (sizes.size() > 2) throw script_.mistake(node_.text, "an array has at most two axes");
+    return sizes;
+  }
+
   bool is_same_size(NodeId a, NodeId b) const {
     if (a == b || a == none || b == none) return a == b;
     const Node &x = script_[a], &y = script_[b];
@@ -252,23 +276,17 @@ class Shaper {
 };
 
 void work_out_dependence(const Script& script, Node& node) {
-  std::vector<NodeId> parts = node.domain ? node.domain->nodes() : std::vector<NodeId>();
-  parts.insert(parts.end(), node.operands.begin(), node.operands.end());
-  // An empty range evaluates the sizes of its term, which may be written elsewhere.
-  if (node.op == Op::fold || node.op == Op::collect) {
-    std::ranges::copy_if(script[node.operands[0]].sizes, std::back_inserter(parts),
-                         [](NodeId size) { return size != none; });
-  }
-  if (node.variable != none) node.reads = {node.variable};
   if (node.op == Op::function) node.cost = node.function->cost;
-  for (const NodeId id : parts) {
-    node.reads.insert(node.reads.end(), script[id].reads.begin(), script[id].reads.end());
+  node.has_mean = node.op == Op::mean;
+  node.has_draw = node.op == Op::draw;
+  for (const NodeId id : parts_of(script, node)) {
     node.height = max(node.height, script[id].height + 1);
     node.cost = min(node.cost + script[id].cost, most_operations);
+    node.has_mean |= script[id].has_mean;
+    node.has_draw |= script[id].has_draw;
   }
-  std::ranges::sort(node.reads);
-  node.reads.erase(std::ranges::unique(node.reads).begin(), node.reads.end());
-  for (const VariableId bound : bound_by(node)) std::erase(node.reads, bound);
+  node.reads = free_variables(script, node, &Node::reads);
+  if (node.has_mean) node.mentions = node.reads;
 }
 
 std::optional<double> folded(const Script& script, const Node& node) {
@@ -283,6 +301,30 @@ std::optional<double> folded(const Script& script, const Node& node) {
 }
 
 }  // namespace
+
+std::vector<NodeId> parts_of(const Script& script, const Node& node) {
+  std::vector<NodeId> parts = node.domain ? node.domain->nodes() : std::vector<NodeId>();
+  parts.insert(parts.end(), node.operands.begin(), node.operands.end());
+  // An empty range evaluates the sizes of its term, which may be written elsewhere.
+  if (node.op == Op::fold || node.op == Op::collect) {
+    std::ranges::copy_if(script[node.operands[0]].sizes, std::back_inserter(parts),
+                         [](NodeId size) { return size != none; });
+  }
+  return parts;
+}
+
+std::vector<VariableId> free_variables(
+    const Script& script, const Node& node,
+    const std::function<std::vector<VariableId>(const Node&)>& of_part) {
+  std::vector<VariableId> all;
+  if (node.variable != none) all = {node.variable};
+  for (const NodeId id : parts_of(script, node))
+    std::ranges::copy(of_part(script[id]), std::back_inserter(all));
+  std::ranges::sort(all);
+  all.erase(std::ranges::unique(all).begin(), all.end());
+  for (const VariableId bound : bound_by(node)) std::erase(all, bound);
+  return all;
+}
 
 void require_same_size(const Script& script, NodeId a, NodeId b, std::string_view place) {
   if (a == none || b == none || script[a].op != Op::number || script[b].op != Op::number) return;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include <lemmacheck/claim/detail/comparison.hpp>
+#include <lemmacheck/language/detail/reruns.hpp>
 #include <lemmacheck/language/detail/runner.hpp>
 #include <lemmacheck/number/detail/reach.hpp>
 
@@ -26,11 +27,13 @@ bool has(const Statement& statement, const std::predicate<const Statement&> auto
          });
 }
 
-void add_reads(const Script& script, const Statement& statement, Variables& reads) {
-  std::vector<NodeId> nodes = statement.domain ? statement.domain->nodes() : std::vector<NodeId>();
-  nodes.insert(nodes.end(), {statement.value, statement.index});
-  for (const NodeId id : nodes) {
-    if (id != none) reads.insert(script[id].reads.begin(), script[id].reads.end());
+/// A mean mentions what it averages, and reads only what it does not work out itself.
+enum class Follow { mentions, reads };
+
+void add_reads(const Script& script, const Statement& statement, Follow follow, Variables& reads) {
+  for (const NodeId id : nodes_of(statement)) {
+    reads.insert(script[id].reads.begin(), script[id].reads.end());
+    if (follow == Follow::mentions) reads.insert(script[id].mentions.begin(), script[id].mentions.end());
   }
 }
 
@@ -109,7 +112,7 @@ bool can_be_met(const Script& script, const Statements& statements) {
 /// Keeps of a list of statements the given ones, and the definitions that they read.
 class Slice {
  public:
-  Slice(const Script& script, const Statements& all) : script_(script), all_(all) {}
+  Slice(const Script& script, const Statements& all, Follow follow = Follow::mentions) : script_(script), all_(all), follow_(follow) {}
 
   void keep(const Statement& statement) {
     kept_.insert(&statement);
@@ -141,7 +144,7 @@ class Slice {
       if (!close(s->body) && !defines && !has(*s)) continue;
       any = true;
       kept_.insert(&*s);
-      add_reads(script_, *s, needed_);
+      add_reads(script_, *s, follow_, needed_);
     }
     return any;
   }
@@ -160,6 +163,7 @@ class Slice {
 
   const Script& script_;
   const Statements& all_;
+  Follow follow_;
   std::set<const Statement*> kept_;
   Variables needed_;
 };
@@ -221,6 +225,16 @@ Statements sliced(const Script& script, Statements seen) {
   return slice.statements();
 }
 
+/// Without the draws that only means read.
+Statements executed(const Script& script, const Statements& statements) {
+  if (!script.has_draws) return statements;
+  Slice slice(script, statements, Follow::reads);
+  for_each_statement(statements, [&](const Statement& s) {
+    if (s.kind == Kind::claim || is_condition(s)) slice.keep(s);
+  });
+  return slice.statements();
+}
+
 /// Sets what the runner reads of each statement.
 void prepare(const Script& script, Statements& block, bool condition_follows) {
   for (auto s = block.rbegin(); s != block.rend(); ++s) {
@@ -271,7 +285,8 @@ std::vector<Step> steps_of(const Script& script) {
     const bool whole_file = steps.size() == 1 && step.name.empty();
     step.statements =
         whole_file ? script.statements : sliced(script, seen_by(script.statements, step, false));
-    prepare(script, step.statements, false);
+    step.executed = executed(script, step.statements);
+    prepare(script, step.executed, false);
   }
   return steps;
 }

@@ -14,7 +14,7 @@ constexpr std::pair<std::string_view, std::string_view> signs[] = {
     {"≦", "<="},    {"≥", ">="},     {"⩾", ">="},     {"≧", ">="},      {"≠", "!="},
     {"≼", "⪯"},     {"≽", "⪰"},      {"−", "-"},      {"–", "-"},       {"×", "*"},
     {"·", "*"},     {"⋅", "*"},      {"∗", "*"},      {"÷", "/"},       {"∈", "in"},
-    {"¬", "not"},   {"∀", "forall"}, {"∃", "exists"}, {"⇒", "implies"}, {"⟹", "implies"}};
+    {"¬", "not"},   {"∀", "forall"}, {"∃", "exists"}, {"⇒", "implies"}, {"∼", "~"}, {"⟹", "implies"}};
 constexpr std::u32string_view superscripts = U"⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 bool is_one_of(char32_t c, std::u32string_view all) { return all.find(c) != all.npos; }
@@ -26,7 +26,7 @@ bool is_styled(char32_t c) { return (c >= 0x1D400 && c <= 0x1D7CB) || c == U'ℎ
 bool is_letter(char32_t c) {
   if (c >= U'À' && c <= U'ž') return c != U'×' && c != U'÷';
   return (c < 128 && std::isalpha(static_cast<int>(c)) != 0) || (c >= U'Α' && c <= U'Ω') ||
-         (c >= U'α' && c <= U'ω') || is_one_of(c, U"_ϵϑϕϱℓµℝ") || is_styled(c);
+         (c >= U'α' && c <= U'ω') || is_one_of(c, U"_ϵϑϕϱℓµℝℙ") || is_styled(c);
 }
 
 bool continues_name(char32_t c) {

@@ -2,6 +2,7 @@
 #include <lemmacheck/language/detail/traversal.hpp>
 
 #include <lemmacheck/language/detail/kernels.hpp>
+#include <lemmacheck/language/detail/lottery.hpp>
 
 namespace lemmacheck::detail::language {
 namespace {
@@ -37,6 +38,8 @@ class Fold {
     if (node_.axes() > 0) return join_arrays();
     if constexpr (!std::same_as<T, Symbol>) {
       if (has_prefixes()) return join_from_prefixes();
+    } else if (values_.lottery != nullptr && node_.operands.size() > 1) {
+      return join_those_drawn();
     }
     bool any = false;
     range_.each([&] {
@@ -53,6 +56,32 @@ class Fold {
   T neutral() const {
     if (adds_ || &join_ == &core().multiply) return T(adds_ ? 0 : 1);
     throw Undefined("min and max need at least one term");
+  }
+
+  /// The filter may depend on a draw.
+  void join_those_drawn() {
+    const bool has_neutral = adds_ || &join_ == &core().multiply;
+    T total = has_neutral ? neutral() : values_.lottery->no_value();
+    T any(has_neutral ? 1 : 0);
+    const auto choose = [](const T& condition, const T& a, const T& b) {
+      const auto known = Circuit::latest().truth(condition);
+      return known ? (*known ? a : b) : apply("(if)", condition, a, b);
+    };
+    for (Index position = 0; position < range_.count(); ++position) {
+      range_.move_to(position);
+      const T passes = indicator(values_, node_.operands[1]);
+      if (is_zero(passes)) continue;
+      try {
+        const T term = values_.number(term_);
+        total = choose(passes, choose(any, joined(total, term), term), total);
+      } catch (const Undefined&) {
+        throw Opaque("a term that may be left out has no value", node_.text);
+      } catch (const InputError&) {
+        throw Opaque("a term that may be left out has no value", node_.text);
+      }
+      if (!has_neutral) any = choose(passes, 1, any);
+    }
+    cell_.number = total;
   }
 
   void join_arrays() {
@@ -205,16 +234,30 @@ void compute_best(Evaluator<T>& values, Cell<T>& cell) {
     terms.push_back(values.number(*cell.operands[0]));
     positions.push_back(position);
   }
-  range.visit(positions[first_best<T>({terms.data(), std::ssize(terms), 1},
-                                      node.function->joins == "max", node.text)]);
-  values.share(cell, values.variable(node.variable).view);
+  const T best = first_best<T>(values, {terms.data(), std::ssize(terms), 1}, node.function->joins == "max", node.text);
+  if constexpr (std::same_as<T, Symbol>) {
+    if (!node.domain->is_integer_range() || node.operands.size() > 1) throw Opaque("an argmin or an argmax depends on it", node.text);
+    const Index first = values.integer(node.domain->operands[0]);
+    cell.number = first == 1 ? best : best + (first - 1);
+  } else {
+    range.visit(positions[std::llround(to_double(best)) - 1]);
+    values.share(cell, values.variable(node.variable).view);
+  }
 }
 
 template <Number T>
-Index first_best(View<T> x, bool largest, std::string_view place) {
+T first_best(Evaluator<T>& values, View<T> x, bool largest, std::string_view place) {
   if (x.size() == 0) throw Undefined("argmin and argmax need at least one term");
   if constexpr (std::same_as<T, Symbol>) {
-    throw Opaque("an argmin or an argmax depends on it", place);
+    if (values.lottery == nullptr) throw Opaque("an argmin or an argmax depends on it", place);
+    Symbol best = x[0];
+    Symbol position = 1;
+    for (Index i = 1; i < x.size(); ++i) {
+      position = apply("(if)", largest ? apply("(<)", best, x[i]) : apply("(<)", x[i], best), i + 1, position);
+      best = largest ? greatest(best, x[i]) : least(best, x[i]);
+    }
+    values.lottery->note_position(position, x.size());
+    return position;
   } else {
     const auto better = [&](const T& a, const T& b) { return largest ? b < a : a < b; };
     // Enclosures that overlap matter only at the top, so the top is found first.
@@ -229,7 +272,7 @@ Index first_best(View<T> x, bool largest, std::string_view place) {
         throw Undecided("the first of the best terms cannot be told");
       }
     }
-    return best;
+    return T(best + 1);
   }
 }
 
@@ -238,7 +281,7 @@ Index first_best(View<T> x, bool largest, std::string_view place) {
   template void compute_fold(Evaluator<T>&, Cell<T>&);       \
   template void compute_collection(Evaluator<T>&, Cell<T>&); \
   template void compute_best(Evaluator<T>&, Cell<T>&);       \
-  template Index first_best<T>(View<T>, bool, std::string_view);
+  template T first_best<T>(Evaluator<T>&, View<T>, bool, std::string_view);
 LEMMACHECK_FOR_EACH_NUMBER(LEMMACHECK_INSTANTIATE)
 #undef LEMMACHECK_INSTANTIATE
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include <lemmacheck/language/detail/domain.hpp>
+#include <lemmacheck/language/detail/law.hpp>
 #include <lemmacheck/language/detail/steps.hpp>
 
 namespace lemmacheck::detail::language {
@@ -79,18 +80,20 @@ class Writer {
   std::string statement(const Statement& s) const {
     std::string names;
     for (const VariableId id : s.variables) names += (names.empty() ? "" : ", ") + name(id);
-    const std::string let = word("let");
+    const bool draws = s.value != none && script_[s.value].op == Op::draw;
+    const std::string let = word(draws ? "draw" : "let");
+    const std::string is(draws ? pick(" \\sim ", " ~ ") : " = ");
     switch (s.kind) {
       case Statement::Kind::given:
         return word("for") + names + member_of(*s.domain);
       case Statement::Kind::let:
-        return let + names + " = " + write(s.value);
+        return let + names + is + write(s.value);
       case Statement::Kind::function:
         if (!latex_ && script_.variables[s.variables[0]].value == none) return on_one_line(s.text);
         return let + definition_of(s.variables[0]);
       case Statement::Kind::term:
-        return let + fmt::format(fmt::runtime(pick("{{{}}}_{{{}}} = {}", "{}[{}] = {}")), names,
-                                 write(s.index), write(s.value));
+        return let + fmt::format(fmt::runtime(pick("{{{}}}_{{{}}}", "{}[{}]")), names,
+                                 write(s.index)) + is + write(s.value);
       case Statement::Kind::assume:
         return word(pick("if", "assume")) + write(s.value);
       case Statement::Kind::claim:
@@ -210,6 +213,30 @@ class Writer {
     return "_{" + name(node.variable) + filled(" = #0}^{#1}", node.domain->operands);
   }
 
+  Written drawn(const Node& node) const {
+    const std::span<const NodeId> all = node.operands;
+    const std::span<const NodeId> sizes = all.last(node.order);
+    const Law& law = *node.law;
+    const std::string_view power = sizes.empty()       ? ""
+                                   : sizes.size() == 1 ? pick("^{#0}", "^#a0")
+                                                       : pick("^{#p0 \\times #p1}", "^(#0, #1)");
+    return {filled(pattern_of(law.name, law.notation, latex_), all.first(all.size() - sizes.size())) +
+                filled(power, sizes),
+            atom};
+  }
+
+  Written mean(const Node& node) const {
+    constexpr std::string_view latex[] = {"\\mathbb{E}", "\\mathbb{P}", "\\operatorname{Var}"};
+    constexpr std::string_view text[] = {"E", "P", "Var"};
+    const auto moment = static_cast<int>(node.moment);
+    std::string inside = write(node.operands[0]);
+    if (node.operands.size() > 1)
+      inside += std::string(pick(R"(\,\middle|\,)", " given ")) + write(node.operands[1]);
+    return {latex_ ? fmt::format(R"({}\left[{}\right])", latex[moment], inside)
+                   : fmt::format("{}[{}]", text[moment], inside),
+            atom};
+  }
+
   Written derivative(const Node& node) const {
     const auto [mark, called] = derivative_of(node);
     return {(latex_ ? mark : called) + filled(pick(R"(\left(#0\right))", "(#0)"), node.operands),
@@ -266,6 +293,10 @@ class Writer {
                     "(if {} then {} else {})")),
                 write(operands[0]), write(operands[1], sum), write(operands[2], sum)),
             atom};
+      case Op::draw:
+        return drawn(node);
+      case Op::mean:
+        return mean(node);
       case Op::chain:
         return chain(node);
       case Op::member:
@@ -356,6 +387,8 @@ std::string as_text(const Script& script, const Statements& statements) {
   write_block(Writer(script, false), statements, 0, out);
   return out;
 }
+
+std::string as_text(const Script& script, NodeId id) { return Writer(script, false).write(id); }
 
 std::string as_latex(const Script& script, const Statements& statements, bool claims_alone) {
   constexpr std::size_t longest_shared_line = 110;

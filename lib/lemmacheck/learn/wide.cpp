@@ -1,16 +1,11 @@
 #include <lemmacheck/learn/detail/wide.hpp>
 
 #include <cstring>
-#include <numbers>
+
+#include <lemmacheck/number/detail/packs.hpp>
 
 namespace lemmacheck::detail {
 namespace {
-
-template <class Entry, int Lanes>
-struct VectorOf {
-  // g++ drops a dependent vector size from an alias, and keeps it in a typedef.
-  typedef Entry Type __attribute__((vector_size(Lanes * sizeof(Entry))));
-};
 
 // The kernels take no vector as an argument and return none, since how it is passed depends on
 // the instruction set. They are inlined into one function for each set. A `task` is a copy, which
@@ -58,11 +53,6 @@ struct Reweigh {
   template <int Lanes>
   [[gnu::always_inline]] static void weigh(Index a, const Reweigh task) {
     using Pack = typename VectorOf<double, Lanes>::Type;
-    using Bits = typename VectorOf<std::uint64_t, Lanes>::Type;
-    // Adding this leaves the nearest integer, with the exponent's bias, in the lowest bits.
-    constexpr double rounder = 0x1.8p52 + 1023;
-    constexpr double ln_2_high = 0x1.62e42feep-1;
-    constexpr double ln_2_low = 0x1.a39ef35793c76p-33;
     const Pack floor = Pack{} - 700;
     for (Pack x, scale; a + Lanes <= task.size; a += Lanes) {
       std::memcpy(&x, task.behind + a, sizeof x);
@@ -72,17 +62,7 @@ struct Reweigh {
       x *= -task.eta;
       scale = x > floor ? scale : Pack{};
       x = x > floor ? x : floor;
-      // e^x = 2^m e^r, where |r| ≤ (ln 2)/2 and 13 terms of the series reach two roundings.
-      const Pack shifted = x * std::numbers::log2e + rounder;
-      const Pack m = shifted - rounder;
-      const Pack r = (x - m * ln_2_high) - m * ln_2_low;
-      const Pack s = r * r;
-      const Pack q = s * s;
-      const Pack low = (1.0 / 2 + r * (1.0 / 6)) + s * (1.0 / 24 + r * (1.0 / 120));
-      const Pack middle = (1.0 / 720 + r * (1.0 / 5040)) + s * (1.0 / 40320 + r * (1.0 / 362880));
-      const Pack high = (1.0 / 3628800 + r * (1.0 / 39916800)) + s * (1.0 / 479001600);
-      const Pack power = reinterpret_cast<Pack>(reinterpret_cast<Bits>(shifted) << 52);
-      scale = (scale * power) * (1 + ((r + s * low) + (s * q) * (middle + q * high)));
+      scale_by_exponential<Lanes>(scale, x);
       std::memcpy(task.weights + a, &scale, sizeof scale);
     }
     if constexpr (Lanes > 1) weigh<Lanes / 2>(a, task);
@@ -134,27 +114,6 @@ struct Multiply {
   }
 };
 
-#ifdef __x86_64__
-template <class Kernel>
-[[gnu::target("avx512f")]] void run_on_eight(Kernel& kernel) {
-  kernel.template run<8>();
-}
-
-template <class Kernel>
-[[gnu::target("avx2")]] void run_on_four(Kernel& kernel) {
-  kernel.template run<4>();
-}
-#endif
-
-template <class Kernel>
-void run(Kernel& kernel, [[maybe_unused]] int lanes) {
-#ifdef __x86_64__
-  if (lanes == 8) return run_on_eight(kernel);
-  if (lanes == 4) return run_on_four(kernel);
-#endif
-  kernel.template run<2>();
-}
-
 }  // namespace
 
 int widest_lanes() {
@@ -168,7 +127,7 @@ int widest_lanes() {
 double reweigh(Vector<double>& behind, const double* losses, const Vector<double>& start,
                double eta, double* weights, int lanes) {
   Reweigh kernel{behind.data(), losses, start.data(), weights, behind.size(), eta};
-  run(kernel, lanes);
+  run_in_packs(kernel, lanes);
   return kernel.lead;
 }
 
@@ -185,7 +144,7 @@ PackedMatrix::PackedMatrix(const Matrix<double>& M)
 
 void PackedMatrix::multiply(const double* x, double* result, int lanes) const {
   Multiply kernel{strips_.data(), rows_, columns_, x, result};
-  run(kernel, lanes);
+  run_in_packs(kernel, lanes);
 }
 
 }  // namespace lemmacheck::detail

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include <lemmacheck/number/detail/expression.hpp>
 #include <lemmacheck/number/detail/real_storage.hpp>
 
 namespace lemmacheck::detail {
@@ -213,6 +214,7 @@ std::optional<Formula> formula_of_log(const Real& x, const Real&) {
 }
 
 Real remembered(Real value, FormulaRule rule, const Real& a, const Real& b) {
+  value = with_expression(std::move(value), rule, a, b);
   if (!remembering || value.is_exact() || has_formula(value) || !has_formula(a) || !has_formula(b))
     return value;
   const RememberFormulas not_of_coefficients(false);

@@ -46,6 +46,8 @@ void detail::WorkLimit::enforce() {
   if (work > last_work) throw TooCostly("the case is too costly to finish; --at has no such limit");
 }
 
+std::uint64_t detail::WorkLimit::left() { return last_work - std::min(last_work, work); }
+
 detail::KeepExact::KeepExact(bool on) : previous_(std::exchange(keeping_exact, on)) {}
 
 detail::KeepExact::~KeepExact() { keeping_exact = previous_; }

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include <lemmacheck/number/detail/divisors.hpp>
-#include <lemmacheck/number/detail/formula.hpp>
+#include <lemmacheck/number/detail/expression.hpp>
 #include <lemmacheck/number/detail/real_storage.hpp>
 
 namespace lemmacheck {
@@ -94,7 +94,8 @@ int enclosed_top_against_bottom(const Real& a, const Real& b) {
   const bool meet_at_open_end =
       sign == 0 && ((detail::has_underflowed(a) && mpfr_zero_p(AsEnclosure(a).high())) ||
                     (detail::has_underflowed(b) && mpfr_zero_p(AsEnclosure(b).low())));
-  return meet_at_open_end ? -1 : detail::order_by_formulas(a, b).value_or(sign);
+  if (meet_at_open_end) return -1;
+  return detail::have_same_expression(a, b) ? 0 : detail::order_by_formulas(a, b).value_or(sign);
 }
 
 /// The sign of (the top of a) - (the bottom of b).

@@ -38,9 +38,9 @@ void add_data(const Script& script, const Statements& statements, Claim& claim) 
 }
 
 void give_body(const std::shared_ptr<const Script>& script, Step step, bool alone, Claim& claim) {
-  const auto statements = std::make_shared<const Statements>(std::move(step.statements));
-  if (claim.about.statement.empty() && !statements->empty()) {
-    claim.about.statement = as_latex(*script, *statements, !alone);
+  const auto statements = std::make_shared<const Statements>(std::move(step.executed));
+  if (claim.about.statement.empty() && !step.statements.empty()) {
+    claim.about.statement = as_latex(*script, step.statements, !alone);
   }
   if (claim.kind == Kind::remark) return;
   claim.in_double = [script, statements](Trial<double>& given) {
@@ -50,11 +50,11 @@ void give_body(const std::shared_ptr<const Script>& script, Step step, bool alon
   claim.prove = [script, statements](std::uint64_t work) {
     return detail::prove(*script, *statements, work);
   };
-  claim.domain = conditions_of(*script, *statements);
-  claim.basis = as_text(*script, *statements);
+  claim.domain = conditions_of(*script, step.statements);
+  claim.basis = as_text(*script, step.statements);
   if (claim.kind == Kind::erratum)
     claim.basis += fmt::format("erratum at {}\n", claim.about.witness);
-  add_data(*script, *statements, claim);
+  add_data(*script, step.statements, claim);
 }
 
 }  // namespace

@@ -46,17 +46,16 @@ struct Opaque : Undecided {
 
 class Circuit {
  public:
-  static constexpr std::size_t most_steps = 1'000'000;
-
   struct Step {
     const Function* function = nullptr;  ///< None for an input or a given number.
     std::array<Symbol, 3> operands{};
     bool constant = false;  ///< Its value is known.
+    bool is_share = false;  ///< Its value is known to be from 0 to 1.
     double rounded = 0;
   };
 
   /// Unless `exact`, its constants are kept in `double` alone.
-  explicit Circuit(bool exact);
+  explicit Circuit(bool exact, std::size_t most_steps = 1'000'000);
   Circuit(const Circuit&) = delete;
   Circuit& operator=(const Circuit&) = delete;
   ~Circuit();
@@ -66,6 +65,8 @@ class Circuit {
   Symbol constant(double x);
   Symbol constant(const Real& x);
   Symbol apply(const Function& function, std::array<Symbol, 3> operands = {});
+
+  void note_share(Symbol x) { steps_[x.id].is_share = true; }
 
   int size() const { return static_cast<int>(steps_.size()); }
   const Step& operator[](Symbol x) const { return steps_[x.id]; }
@@ -99,6 +100,7 @@ class Circuit {
   Symbol append(Step step, Real value = {});
 
   bool exact_;
+  std::size_t most_steps_;
   Circuit* earlier_;
   std::vector<Step> steps_;
   std::vector<Real> values_;  ///< Beside the steps, if exact.

@@ -30,7 +30,11 @@ bool state(Evaluator<T>& values, NodeId condition, Listener<T>& listener);
 template <Number T>
 std::optional<bool> truth(Evaluator<T>& values, NodeId condition);
 
-/// Throws `Undecided` there instead.
+/// As 1 or 0. Of arrays, whether it holds for every entry.
+template <Number T>
+T indicator(Evaluator<T>& values, NodeId condition);
+
+/// Throws `Undecided` where it is open.
 template <Number T>
 bool holds(Evaluator<T>& values, NodeId condition);
 

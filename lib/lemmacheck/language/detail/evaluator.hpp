@@ -77,6 +77,7 @@ struct Sequence {
   Index highest = 0;
   std::vector<Term> terms{};  ///< Those after the first and those before it, in turn.
 
+  bool has(Index i) const { return count > 0 && place(i) < terms.size() && terms[place(i)].epoch == epoch; }
   std::size_t place(Index i) const { return i >= first ? 2 * (i - first) : 2 * (first - i) - 1; }
 };
 
@@ -95,6 +96,16 @@ struct Workspace {
 
 /// Computes for an evaluator on `Symbol` whatever does not depend on a symbol.
 using Host = std::variant<std::monostate, Evaluator<double>*, Evaluator<Real>*>;
+
+class Lottery;
+
+/// Gives a draw its outcome.
+template <Number T>
+class Drawer {
+ public:
+  virtual ~Drawer() = default;
+  virtual void draw(Cell<T>& cell) = 0;
+};
 
 /// A thread may have any number at once.
 template <Number T>
@@ -167,7 +178,20 @@ class Evaluator {
   }
   void assign(VariableId id, const T& value) { assign(id, View<T>{&value, 1, 1}); }
 
-  Sequence<T>& sequence(VariableId id) { return space_.sequences[id]; }
+  /// Starts from the other's variables, and reads its sequences.
+  void stand_in_for(Evaluator& other);
+
+  // For an evaluator on `Symbol` with a host.
+  void withhold_from_host(VariableId id) { symbolic_.push_back(id); }
+  bool is_for_host(const Node& node) const {
+    return host.index() > 0 && std::ranges::find_first_of(node.reads, symbolic_) == node.reads.end();
+  }
+  View<T> value_of(VariableId id);
+  /// The lowest and the highest index of a sequence so far.
+  std::pair<Index, Index> indices_of(VariableId sequence);
+  bool has_term(VariableId sequence, Index index);
+
+  Sequence<T>& sequence(VariableId id) { return (*sequences_)[id]; }
   void forget(VariableId sequence);
   void define(VariableId sequence, Index index, View<T> value, std::string_view place);
   View<T> term(VariableId sequence, Index index, std::string_view place);
@@ -178,6 +202,8 @@ class Evaluator {
   }
   /// Before Gaussian elimination, which cannot be interrupted.
   void spend_on_elimination(Index size, std::string_view place);
+  /// For work that has a limit of its own.
+  void allow_for(std::uint64_t work) { start_ += work; }
   void count_terms(Index count, std::string_view place);
   /// The partial results of a sum whose term depends on its index alone.
   std::vector<T>& prefixes(const Node& sum) { return space_.prefixes[&sum]; }
@@ -191,6 +217,8 @@ class Evaluator {
                                std::string_view fix = {}) const;
 
   Host host{};
+  Drawer<T>* drawer = nullptr;
+  Lottery* lottery = nullptr;  ///< The one that it is writing.
   const Watcher* watcher = nullptr;
   /// An integer with no upper end has been drawn, so a case that is too large is no fault.
   bool unbounded = false;
@@ -198,12 +226,14 @@ class Evaluator {
  private:
   Cell<T>& computed(Cell<T>& cell) {
     if constexpr (std::same_as<T, Symbol>) {
-      if (take_from_host(cell)) return cell;
+      if (take_from_host(cell) || (lottery != nullptr && trace(cell))) return cell;
     }
     if (cell.kernel != nullptr) cell.kernel(*this, cell);
     return cell;
   }
   bool take_from_host(Cell<T>& cell);
+  bool trace(Cell<T>& cell);
+  bool sees_terms_of_host(VariableId sequence) const;
   void hand_to_host(VariableId id);
   Index nearest_integer(const T& x, std::string_view place) const;
   std::pair<Index, Index> array_shape(const Sizes& sizes, std::string_view place);
@@ -215,6 +245,7 @@ class Evaluator {
   const Script& script_;
   Workspace<T>& space_;
   Cell<T>* const* cells_;
+  std::map<VariableId, Sequence<T>>* sequences_ = &space_.sequences;
   std::uint64_t start_ = std::same_as<T, Real> ? work_done() : 0;
   Index operations_ = 0;
   Index terms_ = 0;

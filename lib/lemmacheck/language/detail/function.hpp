@@ -104,6 +104,11 @@ struct Core {
   const Function& divide = pointwise_row("/");
   const Function& power = pointwise_row("^");
   const Function& negate = pointwise_row("(-)");
+  const Function& least = pointwise_row("min");
+  const Function& greatest = pointwise_row("max");
+  const Function& less = pointwise_row("(<)");
+  const Function& at_most = pointwise_row("(<=)");
+  const Function& equal = pointwise_row("(==)");
   const Function& choose = pointwise_row("(if)");
   const Function& kink = pointwise_row("(kink)");
   const Function& same = pointwise_row("(same)");

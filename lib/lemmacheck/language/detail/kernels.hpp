@@ -32,6 +32,12 @@ void compute_over_reals(Evaluator<T>& values, Cell<T>& cell);
 template <Number T>
 void compute_projection(Evaluator<T>& values, Cell<T>& cell);
 
+// mean.cpp
+template <Number T>
+void compute_draw(Evaluator<T>& values, Cell<T>& cell);
+template <Number T>
+void compute_mean(Evaluator<T>& values, Cell<T>& cell);
+
 /// Makes the rows, which were gathered in the cell's storage, its value.
 template <Number T>
 class Stack {
@@ -64,9 +70,13 @@ class Stack {
   Grid<T> out_;
 };
 
-/// The position, from 0, of the first of the least or the largest entries.
+/// The position, from 1, of the first of the least or the largest entries.
 template <Number T>
-Index first_best(View<T> x, bool largest, std::string_view place);
+T first_best(Evaluator<T>& values, View<T> x, bool largest, std::string_view place);
+
+/// The value of the node, if it is a number that depends on a draw of the lottery being written.
+template <Number T>
+std::optional<Symbol> random_value(Evaluator<T>& values, NodeId id);
 
 /// Ascending. Enclosures that overlap give enclosures of the k-th smallest.
 template <Number T>

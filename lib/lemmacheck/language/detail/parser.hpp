@@ -12,7 +12,7 @@ namespace lemmacheck::detail::language {
 // clang-format off
 enum class Expected {
   statement, end_of_line, name, in, equals, colon, step_name, domain, comma, interval_end, value,
-  then, otherwise, parenthesis, bracket, brace, bar
+  then, otherwise, parenthesis, bracket, brace, bar, tilde
 };
 // clang-format on
 
@@ -45,6 +45,8 @@ class Parser {
   Syntax statement();
   Syntax given();
   Syntax let();
+  Syntax law(const Syntax& target);
+  void add_sizes(Syntax& owner);
   Syntax block(std::string_view indent);
   std::strong_ordering compare_indent(const Token& token, std::string_view indent) const;
   std::string step_name();
@@ -75,7 +77,8 @@ class Parser {
   Syntax choice();
   Syntax between_bars();
   void add_arguments(Syntax& owner, bool ends_in_domain = false);
-  Syntax position();
+  Syntax position(Syntax first);
+  void add_random_value(Syntax& owner);
   bool factor_follows_numeral() const;
   std::optional<Syntax> take_relation();
 

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 #include <lemmacheck/language/detail/domain.hpp>
 #include <lemmacheck/language/detail/shapes.hpp>
@@ -84,6 +85,12 @@ class Resolver {
   void require_built_in(const Syntax& name) const;
   static bool is_built_in(std::string_view name);
 
+  // resolve_chance.cpp
+  NodeId draw(const Syntax& law);
+  bool is_mean(const Syntax& syntax) const;
+  NodeId mean(const Syntax& syntax);
+  bool takes_a_mean(const Syntax& body) const;
+
   // resolver.cpp
   VariableId find(std::string_view name) const;
   VariableId bind(std::string_view name, std::string_view text, Variable variable);
@@ -93,6 +100,8 @@ class Resolver {
   std::filesystem::path folder_;
   VariableId scope_ = none;  ///< The last name in sight. Each knows the one before it.
   std::map<VariableId, const Syntax*> functions_;
+  std::map<VariableId, NodeId> arguments_;  ///< Of parameters that stand for them unevaluated.
+  std::set<VariableId> averaging_;  ///< The functions that take a mean.
   int loops_ = 0;
   int steps_ = 0;
   int links_ = 0;

@@ -19,6 +19,8 @@ class Runner : public Listener<T> {
  public:
   explicit Runner(const Script& script) : values_(script) {}
 
+  void begin_round(const Statement& /*loop*/, Index /*rounds*/) {}
+
  protected:
   /// False if an assumption fails, or the listener has heard enough.
   bool run(const Statements& statements) {
@@ -33,6 +35,8 @@ class Runner : public Listener<T> {
   const Statement* current_ = nullptr;
   std::vector<VariableId> loops_;  ///< The indices of those that it is in.
   int scopes_ = 0;                 ///< The steps that it is in, whose assumptions end with them.
+
+  std::exception_ptr passed_over_;  ///< Why a claim with a mean was left out, if one was.
 
  private:
   bool execute(const Statement& statement) {
@@ -56,6 +60,8 @@ class Runner : public Listener<T> {
         if (scopes_ > 0) return holds(values_, statement.value);
         [[fallthrough]];
       case Statement::Kind::claim:
+        if (statement.kind == Statement::Kind::claim && values_.script()[statement.value].has_mean)
+          return compare_if_summed(statement);
         return compare(statement);
       case Statement::Kind::each:
         return repeat(statement);
@@ -82,10 +88,23 @@ class Runner : public Listener<T> {
                                              {&node, node.links.data()});
   }
 
+  /// A claim that can only be simulated must not hide the others.
+  [[gnu::noinline]] bool compare_if_summed(const Statement& statement) {
+    if (&statement == last_passed_over_) return true;
+    try {
+      return compare(statement);
+    } catch (const TooManyOutcomes&) {
+      passed_over_ = std::current_exception();
+      last_passed_over_ = &statement;
+      return true;
+    }
+  }
+
   [[gnu::noinline]] bool repeat(const Statement& loop) {
     Traversal<T> range(values_, *loop.domain, loop.variables[0], loop.value, 0);
     if constexpr (std::same_as<T, Real>) loops_.push_back(loop.variables[0]);
     const bool going = range.each([&] {
+      static_cast<Derived*>(this)->begin_round(loop, range.count());
       const bool finished = run(loop.body);
       current_ = &loop;
       return finished;
@@ -100,6 +119,8 @@ class Runner : public Listener<T> {
     run(step.body);
     --scopes_;
   }
+
+  const Statement* last_passed_over_ = nullptr;
 };
 
 }  // namespace lemmacheck::detail::language

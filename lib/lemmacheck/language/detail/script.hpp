@@ -14,6 +14,8 @@ namespace lemmacheck::detail::language {
 
 struct Domain;
 struct Function;
+struct Law;
+struct Rerun;
 
 /// A position in `Script::nodes`. Operands come before the nodes that use them.
 using NodeId = int;
@@ -34,6 +36,10 @@ enum class Op {
   function,  ///< A row of the table of functions, on the operands.
   call,      ///< The file's function `variable`: its arguments, then its body in `parameters`.
   choice,    ///< condition, then, else
+
+  /// From `law`: its parameters, then the `order` sizes of its power. `variable` is its chance.
+  draw,
+  mean,  ///< The `moment` of a value and, if there is one, the event that it is given.
 
   // Conditions, which as numbers are 1 or 0.
   chain,   ///< Its sides, with `links` between them.
@@ -62,6 +68,8 @@ enum class Op {
 
 enum class Sign { less, less_equal, equal, greater_equal, greater, unequal, below, above };
 
+enum class Moment { expectation, probability, variance };
+
 struct Link {
   Sign sign = Sign::equal;
   std::string_view text{};  ///< With the sides beside it.
@@ -80,11 +88,19 @@ struct Node {
   Real exact{};
   std::string numeral{};  ///< How a number, e or pi is written.
   int order = 0;          ///< Of a derivative; for a table, its position in `Script::tables`.
+  const Law* law = nullptr;
+  Moment moment = Moment::expectation;
+  std::shared_ptr<const Rerun> rerun{};
 
   // `add_node` works out the rest.
   /// An expression for the size along each axis: none for a number, two for a matrix.
   std::vector<NodeId> sizes{};
-  std::vector<VariableId> reads{};  ///< Its free variables, in increasing order.
+  /// The variables that must have values for it to be evaluated, in increasing order. A mean gives
+  /// values to those that depend on its draws.
+  std::vector<VariableId> reads{};
+  std::vector<VariableId> mentions{};  ///< Its free variables, where there is a mean in it.
+  bool has_mean = false;
+  bool has_draw = false;
   std::optional<double> rounded{};  ///< Its value, if it is plain arithmetic on numerals.
   bool is_condition = false;
   int height = 0;
@@ -94,7 +110,7 @@ struct Node {
 };
 
 struct Variable {
-  enum class Kind { input, definition, sequence, function, bound };
+  enum class Kind { input, definition, sequence, function, bound, chance };
 
   Kind kind = Kind::bound;
   std::string name{};
@@ -131,6 +147,14 @@ struct Statement {
 
 using Statements = std::vector<Statement>;
 
+/// What a mean runs again, for every outcome of the draws that it is over.
+struct Rerun {
+  VariableId loop = none;  ///< The index of the loop, if it is over the draws of one round.
+  Statements statements{};
+  std::vector<VariableId> own{};  ///< What those define, and their chances.
+  bool rests_on_mean = false;     ///< Another mean enters its value.
+};
+
 struct Numbers {
   std::string file;
   Index columns = 0;
@@ -145,6 +169,7 @@ struct Script {
   Script& operator=(const Script&) = delete;
 
   const Node& operator[](NodeId id) const { return nodes[id]; }
+  NodeId id_of(const Node& node) const { return static_cast<NodeId>(&node - nodes.data()); }
   int line_of(std::string_view place) const;
   /// The message with the file, the line, a caret under `place` and, if given, the likely fix.
   InputError mistake(std::string_view place, std::string_view message,
@@ -161,6 +186,7 @@ struct Script {
   std::vector<Variable> variables;
   Statements statements;
   std::vector<Numbers> tables;
+  bool has_draws = false;
   std::vector<std::pair<std::string_view, std::string_view>> pitfalls;
   std::deque<std::string> codes;  ///< What the sites show.
   std::deque<Site> sites;

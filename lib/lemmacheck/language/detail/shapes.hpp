@@ -13,6 +13,13 @@ NodeId add_number(Script& script, const Real& value, std::string_view text);
 NodeId add_function(Script& script, std::string_view spelling, std::vector<NodeId> operands,
                     std::string_view text);
 
+/// The nodes that evaluating it may evaluate.
+std::vector<NodeId> parts_of(const Script& script, const Node& node);
+/// Its own variable and those of its parts, less those that it binds, in increasing order.
+std::vector<VariableId> free_variables(
+    const Script& script, const Node& node,
+    const std::function<std::vector<VariableId>(const Node&)>& of_part);
+
 /// Throws unless the two can be combined entry by entry.
 void require_alike(const Script& script, NodeId left, NodeId right, std::string_view place);
 void require_same_size(const Script& script, NodeId a, NodeId b, std::string_view place);

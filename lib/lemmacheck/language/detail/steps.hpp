@@ -11,8 +11,9 @@ struct Step {
   std::string name;  ///< Empty for the unnamed claims.
   /// Its `step`, its named claim or its remark; the first of the unnamed claims.
   const Statement* head = nullptr;
-  /// What a case of it runs. Other steps, and all that only they read, are left out.
+  /// What it depends on. Other steps, and all that only they read, are left out.
   Statements statements{};
+  Statements executed{};  ///< What a case of it runs. Its means run the rest.
 };
 
 /// In the file's order.

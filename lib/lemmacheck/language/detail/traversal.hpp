@@ -19,10 +19,14 @@ class Traversal {
 
   /// Before the filter.
   Index count() const { return count_; }
-  /// Moves to a point, counted from 0, and says whether it passes the filter.
-  bool visit(Index position) {
+  /// Points count from 0.
+  void move_to(Index position) {
     values_.spend(cost_, domain_.text);
     elements_.empty() ? values_.assign(variable_, T(first_ + position)) : assign_elements(position);
+  }
+  /// The same, and says whether the point passes the filter.
+  bool visit(Index position) {
+    move_to(position);
     return filter_ == none || holds(values_, filter_);
   }
   /// Stops, and gives false, once `body` does.

@@ -28,6 +28,16 @@ struct TooCostly : Undecided {
   using Undecided::Undecided;
 };
 
+/// A mean has too many outcomes to be summed, so it can only be simulated.
+struct TooManyOutcomes : TooCostly {
+  using TooCostly::TooCostly;
+};
+
+/// The same at every size.
+struct ContinuousLaw : TooManyOutcomes {
+  using TooManyOutcomes::TooManyOutcomes;
+};
+
 /// The case is larger than a claim file may ask for.
 struct PastLimit : InputError {
   explicit PastLimit(const InputError& refusal) : InputError(refusal) {}
@@ -42,6 +52,7 @@ class WorkLimit {
   WorkLimit& operator=(const WorkLimit&) = delete;
 
   static void enforce();
+  static std::uint64_t left();
 
  private:
   std::uint64_t previous_;

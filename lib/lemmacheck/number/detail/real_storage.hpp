@@ -28,6 +28,7 @@ class Enclosure {
   mpfi_t value_;
 };
 
+struct Expression;
 struct Formula;
 
 struct RealStorage {
@@ -37,6 +38,7 @@ struct RealStorage {
   /// Of an enclosure with an end at zero: the value is not that end, as exp(-1e30) is not.
   bool nonzero = false;
   std::shared_ptr<const Formula> formula;
+  std::shared_ptr<const Expression> expression;
 };
 
 struct RealAccess {
@@ -131,6 +133,8 @@ Real annotated(const Real& x, std::invocable<RealStorage&> auto add) {
   auto storage = std::make_shared<RealStorage>(std::in_place_type<Enclosure>);
   mpfi_set(std::get<Enclosure>(storage->value).get(), AsEnclosure(x).get());
   storage->nonzero = RealAccess::storage(x)->nonzero;
+  storage->formula = RealAccess::storage(x)->formula;
+  storage->expression = RealAccess::storage(x)->expression;
   add(*storage);
   return RealAccess::from(std::move(storage));
 }
