@@ -15,9 +15,9 @@ include(language/batches.cmake)
 lemmacheck_add_layer(certify certify BATCHED PUBLIC lemmacheck::language PRIVATE lemmacheck::game)
 lemmacheck_add_layer(search search BATCHED PUBLIC lemmacheck::certify
                      PRIVATE rapidcheck lemmacheck::nlopt)
-lemmacheck_add_layer(text text PUBLIC lemmacheck::certify)
 lemmacheck_add_layer(bound bound BATCHED PUBLIC lemmacheck::game lemmacheck::table lemmacheck::certify
                      PRIVATE lemmacheck::nlopt)
+lemmacheck_add_layer(text text PUBLIC lemmacheck::certify PRIVATE lemmacheck::bound)
 lemmacheck_add_layer(check check PUBLIC lemmacheck::search lemmacheck::text
                      nlohmann_json::nlohmann_json TBB::tbb)
 lemmacheck_batch(lemmacheck_check store check/describe.cpp check/files.cpp check/freshness.cpp

@@ -115,7 +115,7 @@ std::vector<Adversary> search_adversaries(const Bound& bound, const AdversaryOpt
       if (options.progress) options.progress((static_cast<double>(i) + share) / count);
     };
     const detail::KnobSearchResult found = detail::search_knobs(
-        bound, searches[i],
+        detail::scorer_for(bound), searches[i],
         {options.tries.value_or(cheap ? 6000 : 600), std::clamp<Index>(runs / 8, 6, 32),
          derive_seed(options.seed, "search"), options.seconds.value_or(infinity<double>()) / count,
          progress});

@@ -107,6 +107,14 @@ Phases phases(const Box& box, Knobs& knobs) {
   return result;
 }
 
+Phases periodic(const Box& box, Knobs& knobs) {
+  constexpr Index longest_period = 6;
+  const Index period = knobs.whole(2, longest_period);
+  Matrix<Real> pattern(longest_period, box.width());
+  for (Index t = 0; t < longest_period; ++t) pattern.row(t) = free_row(box, knobs);
+  return {{box.size.n, pattern.topRows(period)}};
+}
+
 Phases table(const Box& box, Knobs& knobs) {
   Matrix<Real> z(box.size.n, box.width());
   for (Index i = 0; i < z.size(); ++i) z(i) = knobs.between(box.low, box.high);
@@ -139,6 +147,12 @@ ShortGames short_expert_games(Real low, Real high) {
 
 ShortGames short_bandit_games(Real low, Real high) {
   return short_games(std::move(low), std::move(high), 4, true);
+}
+
+Family periodic_family(Real low, Real high) {
+  return {"periodic", [=](const Size& size, Knobs& knobs) {
+            return Instance{periodic(Box{low, high, size}, knobs), size.options};
+          }};
 }
 
 Families box_families(Real low, Real high) {

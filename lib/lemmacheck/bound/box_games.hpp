@@ -17,5 +17,7 @@ ShortGames short_bandit_games(Real low, Real high);
 /// Fixed: constant, alternating, random, switching, small gap and late winner. For the search:
 /// gaps, alternation, phases and table. As many columns are favoured as a slate or a cap needs.
 Families box_families(Real low, Real high);
+/// A few rows with entries from that interval, again and again.
+Family periodic_family(Real low, Real high);
 
 }  // namespace lemmacheck

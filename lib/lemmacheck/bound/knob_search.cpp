@@ -20,21 +20,15 @@ struct Candidate {
   std::exception_ptr error{};
 };
 
-double score(const Measurement& m) {
-  // A violation comes first even where the bound is below 1, unless rounding explains it.
-  return tightness(m) + (m.low > m.bound + 1e-9 ? 1 : 0);
-}
-
-void evaluate(const Bound& bound, std::vector<Candidate>& candidates, const Sampling& sampling) {
+void evaluate(const Scorer& scorer, std::vector<Candidate>& candidates, const Sampling& sampling) {
   in_parallel(std::ssize(candidates), [&](Index i) {
     Candidate& candidate = candidates[i];
     candidate.score.reset();
     try {
-      const std::optional<Measurement> m = measure_roughly(bound, candidate.pick, sampling);
-      if (!m) return;
-      if (std::isnan(tightness(*m))) throw Undefined("the regret or the bound is not a number");
-      candidate.score = score(*m);
-      candidate.sampled = m->runs > 0;
+      const std::optional<Score> score = scorer(candidate.pick, sampling);
+      if (!score) return;
+      candidate.score = score->value;
+      candidate.sampled = score->sampled;
     } catch (const std::exception&) {
       candidate.error = std::current_exception();
     }
@@ -66,6 +60,7 @@ class Population {
     }
     Candidate child{parent->shape, parent->pick};
     std::vector<double>& knobs = child.pick.knobs;
+    if (knobs.empty()) return child;
     const double step = pow(100.0, -square(draw()));
     do {
       double& knob = knobs[static_cast<std::size_t>(draw() * static_cast<double>(knobs.size()))];
@@ -98,18 +93,29 @@ class Population {
 };
 
 /// The leaders were chosen partly for their luck, so they play again, for longer.
-Pick play_off(const Bound& bound, std::vector<Candidate> leaders, const KnobBudget& budget) {
+Pick play_off(const Scorer& scorer, std::vector<Candidate> leaders, const KnobBudget& budget) {
   Pick favourite = leaders.front().pick;
   if (!leaders.front().sampled) return favourite;
   leaders.resize(min(leaders.size(), finalists));
-  evaluate(bound, leaders, {8 * budget.runs, derive_seed(budget.seed, "play-off")});
+  evaluate(scorer, leaders,
+           {budget.play_off_factor * budget.runs, derive_seed(budget.seed, "play-off")});
   const Candidate& winner = *std::ranges::max_element(leaders, {}, &Candidate::score);
   return winner.score ? winner.pick : favourite;
 }
 
 }  // namespace
 
-KnobSearchResult search_knobs(const Bound& bound, const std::vector<Pick>& shapes,
+Scorer scorer_for(const Bound& bound) {
+  return [&bound](const Pick& pick, const Sampling& sampling) -> std::optional<Score> {
+    const std::optional<Measurement> m = measure_roughly(bound, pick, sampling);
+    if (!m) return std::nullopt;
+    if (std::isnan(tightness(*m))) throw Undefined("the regret or the bound is not a number");
+    // A violation comes first even where the bound is below 1, unless rounding explains it.
+    return Score{tightness(*m) + (m->low > m->bound + 1e-9 ? 1 : 0), m->runs > 0};
+  };
+}
+
+KnobSearchResult search_knobs(const Scorer& scorer, const std::vector<Pick>& shapes,
                               const KnobBudget& budget) {
   const auto start = std::chrono::steady_clock::now();
   // All tries share their streams, so that two scores differ by more than chance.
@@ -122,7 +128,7 @@ KnobSearchResult search_knobs(const Bound& bound, const std::vector<Pick>& shape
     for (Index i = 0; i < generation && result.tried < budget.tries; ++i)
       candidates.push_back(
           population.propose({budget.seed, static_cast<std::uint64_t>(result.tried++)}, share));
-    evaluate(bound, candidates, sampling);
+    evaluate(scorer, candidates, sampling);
     for (Candidate& candidate : candidates) {
       if (candidate.error) {
         error = candidate.error;
@@ -139,7 +145,7 @@ KnobSearchResult search_knobs(const Bound& bound, const std::vector<Pick>& shape
     if (budget.progress) budget.progress(min(share, 1.0));
   }
   if (!population.members().empty()) {
-    result.best = play_off(bound, population.members(), budget);
+    result.best = play_off(scorer, population.members(), budget);
   } else if (error) {
     std::rethrow_exception(error);
   }

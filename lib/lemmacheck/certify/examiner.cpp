@@ -188,7 +188,9 @@ Ending Examiner::rehearse(Choices<T>& choices, Transcript<T>& transcript, std::u
     ending = Ending::skipped;
   } catch (const OutsideDomain&) {
     ending = Ending::skipped;
-  } catch (const TooCostly&) {
+  } catch (const TooCostly& cost) {
+    met_large_mean_ |= dynamic_cast<const TooManyOutcomes*>(&cost) != nullptr;
+    met_continuous_law_ |= dynamic_cast<const ContinuousLaw*>(&cost) != nullptr;
     ending = Ending::too_costly;
   } catch (const Undecided&) {
     ending = Ending::undecided;
@@ -253,6 +255,7 @@ Judgement Examiner::examine(const FromStart& from_start, std::uint64_t most_work
     open_end_limited_ = open_end_limited_ || judgement.too_costly;
   }
 
+  met_large_mean_ |= judgement.too_many_outcomes;
   if (judgement.too_costly) {
     if (suspect) tally_.add(judgement);
   } else if (judgement.near_miss && !in_double(claim_, *recording).out_of_range) {
@@ -284,7 +287,7 @@ void Examiner::note_refusal() {
 std::vector<OpenEnd> Examiner::limited_open_ends() const {
   std::vector<OpenEnd> ends;
   for (const auto& [place, end] : open_ends_) {
-    if (open_end_limited_ && !end.name.empty())
+    if (!claim_.measure && open_end_limited_ && !end.name.empty())
       ends.push_back({end.name, max(end.tried, end.certified), end.certified});
   }
   return ends;

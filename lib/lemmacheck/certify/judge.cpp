@@ -3,6 +3,7 @@
 #include <array>
 #include <ranges>
 
+#include <lemmacheck/certify/detail/histories.hpp>
 #include <lemmacheck/claim/detail/comparison.hpp>
 #include <lemmacheck/number/detail/digits.hpp>
 #include <lemmacheck/number/detail/formula.hpp>
@@ -105,6 +106,7 @@ std::optional<Outcome> run_body(const Claim& claim, const Run& run, Transcript<R
     judgement.root_of_tie = dynamic_cast<const RootOfTie*>(&error) != nullptr;
     judgement.unestablished = dynamic_cast<const Unestablished*>(&error) != nullptr;
     judgement.too_costly = dynamic_cast<const TooCostly*>(&error) != nullptr;
+    judgement.too_many_outcomes = dynamic_cast<const TooManyOutcomes*>(&error) != nullptr;
     judgement.too_wide = dynamic_cast<const TooWide*>(&error) != nullptr;
     return Outcome::unsettled;
   } catch (const InputError& error) {
@@ -230,11 +232,13 @@ bool has_negligible_sides(const Comparison<Real>& comparison) {
 }
 
 Judgement judge(const Claim& claim, const Inputs& inputs, std::uint64_t most_work) {
-  return judge_with_rising_precision(claim, [&](Transcript<Real>& transcript) {
-    const WorkLimit limit(most_work);
-    transcript.describe = true;
-    Trial<Real> trial(transcript, inputs);
-    claim.in_real(trial);
+  return judge_some_histories([&](const FromStart& outcomes) {
+    return judge_with_rising_precision(claim, [&](Transcript<Real>& transcript) {
+      const WorkLimit limit(most_work);
+      transcript.describe = true;
+      Trial<Real> trial(transcript, inputs, outcomes());
+      claim.in_real(trial);
+    });
   });
 }
 

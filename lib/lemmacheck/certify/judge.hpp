@@ -32,6 +32,7 @@ struct Judgement {
   Circumstances circumstances;  ///< Of a violation.
   std::string message;
   int digits = 0;
+  std::int64_t histories = 0;  ///< That were tried, where no outcomes were given.
   /// False if an assumption with a strict relation could be neither confirmed nor ruled out.
   bool admitted = true;
   bool assumed = false;  ///< Every assumption certainly holds.
@@ -40,7 +41,8 @@ struct Judgement {
   /// Why it is `unsettled`, where that is no sign of a violation.
   bool root_of_tie = false;
   bool too_costly = false;
-  bool too_wide = false;  ///< Enclosures had widened, so far more digits may help.
+  bool too_many_outcomes = false;  ///< That is the cost, so it may be simulated.
+  bool too_wide = false;           ///< Enclosures had widened, so far more digits may help.
   /// It is a tie, and more digits were too costly.
   bool stopped_short = false;
   /// It is `excluded` by an equation that it all but meets, and clearly breaks the claim.
@@ -51,7 +53,7 @@ using FromStart = std::function<Choices<Real>&()>;
 
 /// Judges named values, raising the precision while anything is open. Throws `MissingInput` if
 /// they lack one that the claim asks for, and passes on the `InputError` of a claim file.
-/// Each run may do `most_work`.
+/// Each run may do `most_work`. Where they lack the outcomes of a draw, it tries some.
 Judgement judge(const Claim& claim, const Inputs& inputs,
                 std::uint64_t most_work = std::numeric_limits<std::uint64_t>::max());
 

@@ -11,6 +11,7 @@ struct Grounds {
   Verdict verdict;
   std::string reason{};
   std::optional<Judgement> witness{};
+  bool wants_cases = false;  ///< Nothing speaks against the claim, but too little was tried.
 };
 
 /// The searched and the enumerated cases together. They overlap, so a count of judged cases is the
@@ -42,7 +43,11 @@ Grounds in_doubt(const Judgement& judgement) {
 /// What cases show when none fails and nothing is proved.
 Grounds from_cases(const Dossier& dossier, const CaseTally& tally) {
   if (tally.strict_tie) return in_doubt(*tally.strict_tie);
-  if (tally.suspicion) return in_doubt(*tally.suspicion);
+  if (tally.suspicion) {
+    Grounds doubt = in_doubt(*tally.suspicion);
+    doubt.wants_cases = tally.suspicion->too_many_outcomes && !dossier.examiner().sampled();
+    return doubt;
+  }
   const bool complete = dossier.exhaustion().complete();
   if (dossier.shortfall() && !complete) return {Verdict::undecided, *dossier.shortfall()};
   // `double` lets through cases on the edge of an assumption, which `Real` may then exclude.
@@ -55,11 +60,14 @@ Grounds from_cases(const Dossier& dossier, const CaseTally& tally) {
     return {Verdict::vacuous,
             fmt::format("too few cases met the assumptions ({} certified of {} tried); build them "
                         "into the domains, or see whether they can hold at all",
-                        tally.certified, tally.cases)};
+                        tally.certified, tally.cases),
+            std::nullopt, true};
   }
   if (tally.certified <= tally.out_of_reach) {
-    return {Verdict::undecided, fmt::format("only {} of the {} cases tried could be certified",
-                                            tally.certified, tally.cases)};
+    return {Verdict::undecided,
+            fmt::format("only {} of the {} cases tried could be certified", tally.certified,
+                        tally.cases),
+            std::nullopt, true};
   }
   return {Verdict::survived};
 }
@@ -91,6 +99,18 @@ Grounds with_long_runs(Grounds body, const Evidence& evidence) {
   return standing ? Grounds{Verdict::vacuous, finding.reason} : body;
 }
 
+/// The cases of a claim file are from its whole domain, and its runs stand in for those too large.
+Grounds with_simulated_means(Grounds body, const Evidence& evidence) {
+  if (body.verdict == Verdict::refuted || body.verdict == Verdict::error ||
+      body.verdict == Verdict::proved)
+    return body;
+  const Finding finding = weigh(evidence);
+  if (finding.kind == Finding::Kind::contradicted) return {Verdict::contradicted, finding.reason};
+  if (body.verdict != Verdict::survived && !body.wants_cases) return body;
+  return finding.kind == Finding::Kind::supported ? Grounds{Verdict::survived}
+                                                  : Grounds{Verdict::undecided, finding.reason};
+}
+
 }  // namespace
 
 Ruling rule(const Dossier& dossier) {
@@ -101,8 +121,10 @@ Ruling rule(const Dossier& dossier) {
   if (grounds.verdict != Verdict::refuted && long_game && long_game->outcome == Outcome::violated)
     grounds = {Verdict::refuted, dossier.evidence()->suspect->description, long_game};
   if (dossier.evidence()) {
-    grounds = with_long_runs(std::move(grounds), *dossier.evidence());
-  } else if (dossier.claim().measure && grounds.verdict == Verdict::proved) {
+    const auto with_runs = dossier.claim().is_claim_file() ? with_simulated_means : with_long_runs;
+    grounds = with_runs(std::move(grounds), *dossier.evidence());
+  } else if (dossier.claim().measure && !dossier.claim().is_claim_file() &&
+             grounds.verdict == Verdict::proved) {
     grounds = {Verdict::undecided, "its long games have not been played"};
   }
   if (dossier.failure() && grounds.verdict != Verdict::refuted)

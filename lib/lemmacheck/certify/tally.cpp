@@ -60,6 +60,18 @@ void keep_tighter_nontrivial(std::optional<Judgement>& kept, const Judgement& ot
   if (!own) kept->comparison = other.sizeable_comparison;
 }
 
+void note_size(std::map<std::string, Real>& largest, const std::string& name, const Real& size) {
+  Real& known = largest.try_emplace(name, size).first->second;
+  if (known < size) known = size;
+}
+
+void note_sizes(std::map<std::string, Real>& largest, const Inputs& inputs) {
+  for (const Input& input : inputs) {
+    if (input.axes == 0 && input.entries(0).is_integer())
+      note_size(largest, input.name, input.entries(0));
+  }
+}
+
 }  // namespace
 
 bool is_trivial(const Judgement& judgement) {
@@ -81,6 +93,7 @@ void CaseTally::add(const Judgement& judgement) {
         break;
       }
       ++certified;
+      note_sizes(largest, judgement.inputs);
       if (judgement.outcome == Outcome::tie) {
         const Precision precision(judgement.digits);
         ++ties;
@@ -91,6 +104,7 @@ void CaseTally::add(const Judgement& judgement) {
       break;
     case Outcome::violated:
       ++certified;
+      note_sizes(largest, judgement.inputs);
       keep_shorter(violation, judgement);
       keep_worse(worst, judgement);
       break;
@@ -119,6 +133,7 @@ void CaseTally::add(const CaseTally& other) {
   out_of_reach += other.out_of_reach;
   tie_width = max(tie_width, other.tie_width);
   digits = std::max(digits, other.digits);
+  for (const auto& [name, size] : other.largest) note_size(largest, name, size);
   if (other.violation) keep_shorter(violation, *other.violation);
   if (other.error) keep_shorter(error, *other.error);
   if (other.suspicion) keep_shorter(suspicion, *other.suspicion);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <optional>
 
 #include <lemmacheck/certify/judge.hpp>
@@ -37,6 +38,7 @@ struct CaseTally {
   std::int64_t out_of_reach = 0;  ///< Unsettled, with no sign of a violation.
   Real tie_width;
   int digits = 0;
+  std::map<std::string, Real> largest;  ///< Of each whole input, among the cases certified.
 
   // Of several cases, the one that is shortest to write.
   std::optional<Judgement> violation;

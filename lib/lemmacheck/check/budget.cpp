@@ -93,6 +93,10 @@ std::vector<Round> plan_rounds(const Claim& claim, const CheckOptions& options) 
           {most_exhausted, exhaustion, proof}};
 }
 
+double share_of_usual_runs(const CheckOptions& options) {
+  return options.cases ? std::clamp(static_cast<double>(*options.cases) / 100'000, 0.02, 100.0) : 1;
+}
+
 std::string budget_name(const CheckOptions& options) {
   std::vector<std::string> words;
   if (options.thorough) words.emplace_back("thorough");

@@ -24,6 +24,8 @@ class Checker {
       : claim_(claim),
         options_(options),
         deadline_(options.seconds),
+        search_deadline_(options.seconds && claim.has_draws && claim.measure ? *options.seconds / 2
+                                                                             : options.seconds),
         dossier_(claim,
                  options.progress ? [this] { report_now_and_then(); } : std::function<void()>()) {}
 
@@ -31,7 +33,10 @@ class Checker {
     if (options_.at) return check_at(*options_.at);
     try {
       if (claim_.in_real) check_body();
-      if (claim_.measure && (verdict() != Verdict::refuted || claim_.kind == Kind::erratum)) {
+      if (claim_.is_claim_file()) {
+        if (wants_simulation()) simulate({});
+      } else if (claim_.measure &&
+                 (verdict() != Verdict::refuted || claim_.kind == Kind::erratum)) {
         report();
         dossier_.add_measurements(
             claim_.measure({.seed = options_.seed, .thorough = options_.thorough}));
@@ -44,7 +49,7 @@ class Checker {
     if (result.message.empty() || (excuse_ && result.verdict == Verdict::vacuous))
       result.message = excuse_.value_or("");
     const std::optional<Case>& focus = result.witness ? result.witness : result.tightest;
-    if (focus && !deadline_.passed())
+    if (focus && !deadline_.passed() && !claim_.has_draws)
       result.slack_curve = trace_slack(claim_, focus->inputs, work_done() - start_);
     return result;
   }
@@ -63,7 +68,7 @@ class Checker {
     if (work_done() >= next_report_) report();
   }
 
-  void report() {
+  void report(const std::string& stage = {}) {
     if (!options_.progress) return;
     const std::uint64_t work = work_done();
     const Precision precision(Precision::default_digits);
@@ -73,10 +78,40 @@ class Checker {
       result.verdict = Verdict::undecided;
       result.message = "the check is not finished";
     }
+    if (!stage.empty()) result.message = stage;
     options_.progress(result);
     // Watching a check must not change it.
     charge_work(work - work_done());
     next_report_ = work + between_reports;
+  }
+
+  bool wants_simulation() const {
+    if (!claim_.measure || !options_.search || !options_.simulate || verdict() == Verdict::error ||
+        dossier_.evidence())
+      return false;
+    const bool has_figure = claim_.averages_all_rounds && !claim_.sizes.empty();
+    return has_figure || (dossier_.examiner().met_large_mean() && verdict() != Verdict::refuted);
+  }
+
+  void simulate(std::optional<Inputs> at) {
+    // Once it is settled, the runs only draw its figure.
+    const bool settled = verdict() == Verdict::refuted || verdict() == Verdict::proved;
+    auto last_report = std::chrono::steady_clock::time_point();
+    const auto progress = [&](const Evidence& so_far, const std::string& stage) {
+      const auto now = std::chrono::steady_clock::now();
+      if (!options_.progress || now - last_report < std::chrono::milliseconds(250)) return;
+      last_report = now;
+      if (so_far.worst) dossier_.add_measurements(so_far);
+      report(stage);
+    };
+    Evidence evidence =
+        claim_.measure({.seed = options_.seed,
+                        .thorough = options_.thorough,
+                        .scale = share_of_usual_runs(options_) * (settled ? 0.25 : 1),
+                        .at = std::move(at),
+                        .hurried = [&] { return deadline_.passed(); },
+                        .progress = progress});
+    if (evidence.worst) dossier_.add_measurements(std::move(evidence));
   }
 
   Result check_at(const Inputs& inputs) {
@@ -91,8 +126,13 @@ class Checker {
         throw InputError(fmt::format("{} has no input named {}", claim_.id, input.name));
       }
     }
+    if (judgement.too_many_outcomes && claim_.measure) simulate(judgement.inputs);
     Result result = result_from(dossier_);
     if (is_excluded(judgement)) result.message = why_excluded(judgement);
+    if (judgement.histories > 0)
+      result.notes.push_back(
+          fmt::format("No outcomes were given for its draws, so {} histories were tried.",
+                      judgement.histories));
     result.notes.emplace_back("Only the given case was checked.");
     return result;
   }
@@ -107,7 +147,9 @@ class Checker {
 
   void check_stored_witness() {
     const Judgement judgement = dossier_.examiner().submit(parse_inputs(claim_.about.witness));
-    if (is_excluded(judgement)) {
+    if (judgement.too_many_outcomes && claim_.measure) {
+      simulate(judgement.inputs);
+    } else if (is_excluded(judgement)) {
       excuse_ = "the stored witness is excluded: " + why_excluded(judgement);
     } else if (judgement.outcome <= Outcome::tie) {
       excuse_ = "the stored witness does not break the claim";
@@ -138,7 +180,7 @@ class Checker {
   }
 
   void search_and_prove() {
-    Search search(dossier_.examiner(), claim_.landmarks, options_.seed, deadline_);
+    Search search(dossier_.examiner(), claim_.landmarks, options_.seed, search_deadline_);
     if (!options_.search)
       dossier_.note_shortfall("no proof was found, and the search is switched off");
     for (const Round& round : plan_rounds(claim_, options_)) {
@@ -149,6 +191,8 @@ class Checker {
       if (options_.search && round.search && wanted) search.go_on(*round.search);
       if (verdict() == Verdict::refuted) return;
       if (dossier_.examiner().refusal()) std::rethrow_exception(dossier_.examiner().refusal());
+      if (dossier_.examiner().met_continuous_law() && dossier_.examiner().tally().accepted == 0)
+        return;
     }
     if (!options_.search || verdict() != Verdict::survived) return;
     note_shortfall();
@@ -160,7 +204,7 @@ class Checker {
 
   void try_to_prove(const Round& round) {
     if (round.exhaust_work > 0 && !dossier_.examiner().tally().error)
-      dossier_.exhaust(round.exhausted_cases, round.exhaust_work, deadline_);
+      dossier_.exhaust(round.exhausted_cases, round.exhaust_work, search_deadline_);
     const Verdict so_far = verdict();
     if (round.proof_work == 0 || deadline_.passed() || so_far == Verdict::proved ||
         so_far == Verdict::refuted || so_far == Verdict::error) {
@@ -175,6 +219,7 @@ class Checker {
     const std::int64_t certified = ruling.tally().certified;
     const std::int64_t cases = std::max(ruling.tally().cases, certified);
     if (cases >= usual_cases && certified >= usual_certified) return;
+    if (claim_.measure && claim_.is_claim_file() && !options_.seconds) return;
     const bool hurried = deadline_.passed(0.5);
     notes_.push_back(
         fmt::format("It ran {} searched and {} certified cases, where {} and {} are usual: {}.",
@@ -192,6 +237,7 @@ class Checker {
   const Claim& claim_;
   const CheckOptions& options_;
   Deadline deadline_;
+  Deadline search_deadline_;  ///< It leaves time to simulate.
   Dossier dossier_;
   std::vector<std::string> notes_;
   std::optional<std::string> excuse_;  ///< Why a stored witness does not refute.

@@ -17,6 +17,7 @@ struct CheckOptions {
   bool prove = true;
   /// Handed the result so far, a few times a second. That is never `survived`.
   std::function<void(const Result&)> progress{};
+  bool simulate = true;  ///< The means of a claim file that are too large to sum.
 };
 
 /// The result before anything has run: an `error` that says what the claim and the options are.

@@ -1,5 +1,7 @@
 #include <lemmacheck/check/detail/conclude.hpp>
 
+#include <fmt/format.h>
+
 #include <lemmacheck/claim/detail/comparison.hpp>
 
 namespace lemmacheck::detail {
@@ -76,6 +78,48 @@ void note_reach(Result& result, const Dossier& dossier, const CaseTally& tally) 
     result.notes.emplace_back("Every case was checked, but a tie is not a proof.");
 }
 
+void note_exact_sizes(Result& result, const Claim& claim, const CaseTally& tally) {
+  std::vector<std::string> sizes;
+  for (const std::string& name : claim.sizes) {
+    if (tally.largest.contains(name))
+      sizes.push_back(fmt::format("{} = {}", name, tally.largest.at(name).brief(6)));
+  }
+  std::string note = tally.certified == 0 ? "No case was exact"
+                     : sizes.empty()
+                         ? "The cases certified were exact"
+                         : fmt::format("Exact up to {}", fmt::join(sizes, " and up to "));
+  std::vector<std::int64_t> simulated;
+  for (const Measurement& m : result.evidence.value_or(Evidence()).measurements) {
+    if (m.runs > 0) simulated.push_back(m.horizon);
+  }
+  if (simulated.empty()) {
+    note += "; nothing was simulated";
+  } else if (const std::string& horizon = result.evidence->horizon_name; horizon.empty()) {
+    note += "; its means were simulated";
+  } else {
+    const auto [first, last] = std::ranges::minmax(simulated);
+    note += first == last ? fmt::format("; simulated at {} = {}", horizon, first)
+                          : fmt::format("; simulated from {} = {} to {}", horizon, first, last);
+  }
+  result.notes.push_back(note + ".");
+}
+
+void note_what_runs_can_show(Result& result, const Evidence& evidence) {
+  const Measurement& worst = *evidence.worst;
+  if (result.verdict != Verdict::survived) return;
+  if (worst.runs > 0 && !worst.is_tested()) {
+    result.notes.push_back(
+        fmt::format("{} was estimated and not tested: no bound on it from {} is known, which a "
+                    "confidence limit needs.",
+                    evidence.quantity, worst.is_lower_bound ? "above" : "below"));
+  }
+  if (worst.runs > 0 && worst.is_equation)
+    result.notes.emplace_back("Runs can contradict an equation, but never show it to be exact.");
+  if (std::ranges::all_of(evidence.measurements, &Measurement::is_trivial))
+    result.notes.emplace_back(
+        "Warning: at no size that was measured does the bound say more than the trivial one.");
+}
+
 }  // namespace
 
 void conclude(Result& result, const Dossier& dossier) {
@@ -92,6 +136,10 @@ void conclude(Result& result, const Dossier& dossier) {
   }
   if (proved && result.domain.empty()) result.domain = {"no variables"};
   result.evidence = dossier.evidence();
+  if (dossier.claim().has_draws && !proved)
+    note_exact_sizes(result, dossier.claim(), ruling.tally());
+  if (result.evidence && result.evidence->is_of_claim_file())
+    note_what_runs_can_show(result, *result.evidence);
   if (result.evidence && !dossier.claim().in_real) {
     for (const Measurement& m : result.evidence->measurements) result.cases += m.runs;
     result.accepted = result.cases;

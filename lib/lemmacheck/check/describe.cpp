@@ -63,9 +63,47 @@ std::string aside(const std::optional<Case>& c, std::string_view label) {
   return rows(label, items);
 }
 
+std::string measured_rows(const Result& result, const Evidence& evidence) {
+  const Measurement& m = *evidence.worst;
+  std::string text = rows(result.verdict == Verdict::contradicted ? "instance" : "hardest",
+                          values_of(parse_inputs(evidence.inputs), longest_value));
+  if (result.verdict == Verdict::contradicted) return text;
+  const std::string limits =
+      m.runs > 0 ? fmt::format(" over {} runs (limits {:.4g} to {:.4g})", m.runs, m.low, m.high)
+                 : "";
+  text += row("there", fmt::format("{} is {:.6g}{}, against {:.6g}", evidence.quantity, m.regret,
+                                   limits, m.bound));
+  if (const auto& q = m.quantiles) {
+    text += row("quantiles",
+                fmt::format("median {:.4g}; {:.4g} at the level claimed; the threshold is {:.4g}",
+                            q->median, q->at_bound, q->threshold));
+  }
+  return text;
+}
+
+/// What the runs of a claim file add to the counts of a claim that has survived.
+std::string gist_of_runs(const Result& result) {
+  if (!result.evidence || !result.evidence->is_of_claim_file()) return "";
+  const Evidence& evidence = *result.evidence;
+  const Measurement& m = *evidence.worst;
+  std::int64_t runs = 0;
+  for (const Measurement& other : evidence.measurements) runs += other.runs;
+  std::string text = runs > 0 ? fmt::format(", {} runs", runs) : "";
+  if (m.runs > 0 && !m.is_tested()) text += "; estimated and not tested";
+  if (std::ranges::all_of(evidence.measurements, &Measurement::is_trivial))
+    return text + "; the bound is trivial";
+  if (m.is_equation || m.is_lower_bound || !(m.bound > 0)) return text;
+  if (m.quantiles && m.regret == 0 && m.quantiles->threshold > 0 &&
+      m.quantiles->at_bound < m.quantiles->threshold)
+    return text + fmt::format("; {:.0f}% of the threshold reached",
+                              100 * m.quantiles->at_bound / m.quantiles->threshold);
+  return text + fmt::format("; {:.0f}% of the bound reached", 100 * m.regret / m.bound);
+}
+
 std::string worst_row(const Result& result) {
   if (!result.evidence || !result.evidence->worst) return "";
   const Measurement& m = *result.evidence->worst;
+  if (result.evidence->is_of_claim_file()) return measured_rows(result, *result.evidence);
   return row("worst", fmt::format("regret over bound {:.3f}, on {} over {} rounds",
                                   m.regret / m.bound, m.instance, m.horizon));
 }
@@ -83,7 +121,8 @@ std::string gist(const Result& result) {
       return "by " + result.proof;
     case Verdict::survived:
       if (result.kind == Kind::erratum) return "an erratum, but no failure was shown";
-      return fmt::format("{} searched, {} certified; not a proof", result.cases, result.certified);
+      return fmt::format("{} searched, {} certified{}; not a proof", result.cases, result.certified,
+                         gist_of_runs(result));
     case Verdict::refuted:
     case Verdict::contradicted:
       return result.kind == Kind::erratum ? "a known erratum, as expected" : "the claim is false";
@@ -133,6 +172,9 @@ std::string describe(const Result& result, bool colour) {
   }
   text += worst_row(result);
   for (const std::string& note : result.notes) text += row("note", note);
+  if (result.evidence && result.evidence->is_of_claim_file()) {
+    for (const std::string& note : result.evidence->notes) text += row("note", note);
+  }
   text += row("repair", result.about.repair);
   if (result.witness || exit_status(result) != 0 || result.verdict == Verdict::contradicted) {
     text += row("replay", replay_command(result));

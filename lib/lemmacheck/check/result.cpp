@@ -56,6 +56,10 @@ std::string replay_command(const Result& result, bool with_path) {
     if (with_path && !result.saved_as.empty())
       return command + " --at " + shell_word("@" + result.saved_as);
   }
+  if (result.evidence && !result.evidence->inputs.empty() && !result.witness &&
+      exit_status(result) != 0 && result.evidence->inputs.size() <= longest_typed_witness) {
+    command += " --at " + shell_word(result.evidence->inputs);
+  }
   std::string flags = fmt::format(" --seed {}", result.seed);
   // The budget is spelled in flags, but a stored result is anyone's text.
   std::istringstream words(result.budget);

@@ -53,6 +53,14 @@ void fields(Is<SlackCurve> auto& curve, auto& field) {
   field("points", curve.points);
 }
 
+void fields(Is<Quantiles> auto& q, auto& field) {
+  field("tenth", q.tenth);
+  field("median", q.median);
+  field("nine_tenths", q.nine_tenths);
+  field("at_bound", q.at_bound);
+  field("threshold", q.threshold);
+}
+
 void fields(Is<Measurement> auto& m, auto& field) {
   field("learner", m.learner);
   field("instance", m.instance);
@@ -66,6 +74,9 @@ void fields(Is<Measurement> auto& m, auto& field) {
   field("trivial", m.trivial);
   field("rate", m.rate);
   field("control", m.control);
+  field("is_lower_bound", m.is_lower_bound, Omit::if_empty);
+  field("is_equation", m.is_equation, Omit::if_empty);
+  field("quantiles", m.quantiles);
 }
 
 void fields(Is<Evidence> auto& evidence, auto& field) {
@@ -75,6 +86,11 @@ void fields(Is<Evidence> auto& evidence, auto& field) {
   field("worst_command", evidence.worst_command);
   field("notes", evidence.notes);
   field("measurements", evidence.measurements);
+  field("quantity", evidence.quantity, Omit::if_empty);
+  field("inputs", evidence.inputs, Omit::if_empty);
+  field("horizon_name", evidence.horizon_name, Omit::if_empty);
+  field("dimension_name", evidence.dimension_name, Omit::if_empty);
+  field("doubt", evidence.doubt, Omit::if_empty);
 }
 
 void fields(Is<Result> auto& r, auto& field) {
@@ -139,6 +155,7 @@ template <class T>
 concept Plain = std::integral<T> || std::same_as<T, std::string>;
 
 bool is_empty(const Json& json) {
+  if (json.is_boolean()) return !json.get<bool>();
   return json.is_string() ? json.get_ref<const std::string&>().empty() : json.empty();
 }
 
@@ -271,7 +288,7 @@ const char* contradiction(const Json& json, const Result& result) {
   if (result.verdict != Verdict::refuted && json.contains("witness")) return "it has a witness";
   if (result.verdict == Verdict::proved || result.verdict == Verdict::survived) {
     if (result.witness || result.worst) return "it has a case that fails";
-    const auto exceeds = [](const Measurement& m) { return !m.control && m.low > m.bound; };
+    const auto exceeds = [](const Measurement& m) { return !m.control && m.breaks_bound(); };
     if (result.evidence && std::ranges::any_of(result.evidence->measurements, exceeds))
       return "a measurement exceeds the bound";
   }

@@ -68,6 +68,9 @@ struct Claim {
   std::string step{};  ///< Its name in the file; empty for the file's unnamed claims.
   /// All that its verdict depends on: the statements that it reads, and their tables.
   std::string basis{};
+  std::vector<std::string> sizes{};  ///< If it has draws, the inputs that are single integers.
+  bool has_draws = false;
+  bool averages_all_rounds = false;  ///< A mean in it is over more than one round's draws.
 
   bool is_claim_file() const { return !listing.empty(); }
 };

@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::size_t longest_without_offset = 60;
 constexpr int most_convergents = 8;
+constexpr std::size_t most_entries_given = 5'000'000;
+constexpr std::size_t shortest_repetition = 12;
+constexpr std::size_t longest_pattern = 8;
 
 Real parse_number(std::string_view text) {
   const bool ends_in_power = text.find_first_of("eE") != std::string_view::npos;
@@ -80,28 +83,48 @@ class InputsReader {
   }
 
  private:
+  using Row = std::vector<Real>;
+
   Input value(const std::string& name) {
     if (!take('[')) return {name, 0, Matrix<Real>::Constant(1, 1, number())};
-    if (!take('[')) return {name, 1, rest_of_list()};
-    std::vector<Vector<Real>> rows{rest_of_list()};
-    while (take(',')) {
-      if (!take('[')) fail("expected '[' to start a row");
-      rows.push_back(rest_of_list());
-      if (rows.back().size() != rows[0].size()) fail("the rows differ in length");
+    const bool of_rows =
+        text_.find_first_not_of(" \t\r\n(", position_) == text_.find('[', position_) &&
+        text_.find('[', position_) != text_.npos;
+    const std::vector<Row> rows = rest_of_list(']', of_rows);
+    Matrix<Real> entries(std::ssize(rows), rows.empty() ? 1 : std::ssize(rows[0]));
+    for (Index i = 0; i < entries.rows(); ++i) {
+      if (std::ssize(rows[i]) != entries.cols()) fail("the rows differ in length");
+      for (Index j = 0; j < entries.cols(); ++j) entries(i, j) = rows[i][j];
     }
-    if (!take(']')) fail("expected ',' or ']'");
-    Matrix<Real> entries(std::ssize(rows), rows[0].size());
-    for (Index i = 0; i < entries.rows(); ++i) entries.row(i) = rows[i].transpose();
-    return {name, 2, entries};
+    return {name, of_rows ? 2 : 1, entries};
   }
 
-  Vector<Real> rest_of_list() {
-    std::vector<Real> entries;
-    while (!take(']')) {
-      if (!entries.empty() && !take(',')) fail("expected ',' or ']'");
-      entries.push_back(number());
+  /// A number counts as a row of one.
+  std::vector<Row> rest_of_list(char closing, bool of_rows) {
+    std::vector<Row> rows;
+    for (bool first = true; !take(closing); first = false) {
+      if (!first && !take(',')) fail(fmt::format("expected ',' or '{}'", closing));
+      const std::vector<Row> pattern =
+          closing == ']' && take('(') ? rest_of_list(')', of_rows) : std::vector(1, row(of_rows));
+      const Real times = take('x') ? number() : 1;
+      if (!times.is_integer() || times < 0) fail("expected a number of times");
+      std::size_t size = 0;
+      for (const Row& part : pattern) size += std::max<std::size_t>(part.size(), 1);
+      if (times * std::max<std::size_t>(size, 1) + entries_ > most_entries_given)
+        fail(fmt::format("this passes the limit of {} entries", most_entries_given));
+      if (times > 1) entries_ += static_cast<std::size_t>(times.to_integer()) * size;
+      for (Index i = 0; i < times.to_integer(); ++i)
+        rows.insert(rows.end(), pattern.begin(), pattern.end());
     }
-    return Eigen::Map<const Vector<Real>>(entries.data(), std::ssize(entries));
+    return rows;
+  }
+
+  Row row(bool is_list) {
+    if (!is_list) return {number()};
+    if (!take('[')) fail("expected '[' to start a row");
+    Row entries;
+    for (const Row& entry : rest_of_list(']', false)) entries.push_back(entry[0]);
+    return entries;
   }
 
   Real number() {
@@ -117,7 +140,7 @@ class InputsReader {
   std::string_view word() {
     skip(" \t\r\n");
     const std::size_t start = position_;
-    position_ = std::min(text_.find_first_of(" \t\r\n,;=[]", start), text_.size());
+    position_ = std::min(text_.find_first_of(" \t\r\n,;=[]()", start), text_.size());
     return text_.substr(start, position_ - start);
   }
 
@@ -138,12 +161,36 @@ class InputsReader {
 
   std::string_view text_;
   std::size_t position_ = 0;
+  std::size_t entries_ = 0;  ///< That repetitions have made.
 };
 
+/// The period and the number of times of the longest stretch that repeats from the first item on.
+std::pair<std::size_t, std::size_t> repetition(std::span<const std::string> items) {
+  std::pair<std::size_t, std::size_t> best(1, 1);
+  for (std::size_t period = 1; period <= longest_pattern; ++period) {
+    std::size_t end = period;
+    while (end < items.size() && items[end] == items[end - period]) ++end;
+    const std::size_t times = end / period;
+    if (times > 2 &&
+        period * times >= std::max(shortest_repetition, best.first * best.second + period))
+      best = {period, times};
+  }
+  return best;
+}
+
 std::string bracketed(Index size, const std::invocable<Index> auto& entry) {
-  std::string text = "[";
-  for (Index i = 0; i < size; ++i) text += (i > 0 ? ", " : "") + entry(i);
-  return text + "]";
+  std::vector<std::string> items;
+  for (Index i = 0; i < size; ++i) items.push_back(entry(i));
+  std::vector<std::string> pieces;
+  for (std::span<const std::string> rest = items; !rest.empty();) {
+    const auto [period, times] = repetition(rest);
+    pieces.push_back(times == 1 ? rest[0]
+                     : period == 1
+                         ? fmt::format("{} x {}", rest[0], times)
+                         : fmt::format("({}) x {}", fmt::join(rest.first(period), ", "), times));
+    rest = rest.subspan(period * times);
+  }
+  return fmt::format("[{}]", fmt::join(pieces, ", "));
 }
 
 }  // namespace

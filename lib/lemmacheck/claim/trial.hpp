@@ -93,6 +93,9 @@ class Trial {
       : transcript_(transcript), choices_(&choices) {}
   Trial(detail::Transcript<T>& transcript, const Inputs& replayed)
       : transcript_(transcript), replayed_(&replayed) {}
+  /// `outcomes` chooses for the draws that `replayed` does not name.
+  Trial(detail::Transcript<T>& transcript, const Inputs& replayed, Choices<T>& outcomes)
+      : transcript_(transcript), choices_(&outcomes), replayed_(&replayed) {}
 
   /// The input `name`: an `Index`, a T, a `Vector<T>` or a `Matrix<T>`, as the domain has it.
   template <Domain<T> D>

@@ -93,7 +93,8 @@ void detail::Excesses::add(double x) {
 
 double detail::Excesses::least_mean(double error_probability) const {
   std::vector<Repeated> samples;
-  for (const auto& [bits, times] : counts_) samples.emplace_back(std::bit_cast<double>(bits), times);
+  for (const auto& [bits, times] : counts_)
+    samples.emplace_back(std::bit_cast<double>(bits), times);
   const double largest = samples.empty() ? 0 : std::ranges::max(samples).first;
   if (largest == 0) return 0;
   for (Repeated& sample : samples) sample.first /= largest;

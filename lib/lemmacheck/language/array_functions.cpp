@@ -187,7 +187,8 @@ void one_hot(Call<T> c) {
     if (const auto hot = random_value(c.values, c.operand(0))) {
       Lottery& lottery = *c.values.lottery;
       const Symbol is_inside = lottery.select(*hot, 1, size, [](Index) { return Symbol(1); });
-      return c.fill(size, 1, [&](Index i, Index) { return is_inside * lottery.is_at(*hot, i + 1); });
+      return c.fill(size, 1,
+                    [&](Index i, Index) { return is_inside * lottery.is_at(*hot, i + 1); });
     }
   }
   const Index hot = c.values.position(c.operand(0), size);
@@ -269,8 +270,10 @@ std::vector<Function> array_functions() {
       row(
           "max", {"*"}, {R"(\max\left(#0\right))"},
           [](auto c) { return extreme(c.array(0), true); }, "max"),
-      row("argmin", {"v"}, {}, [](auto c) { return first_best(c.values, c.array(0), false, c.place()); }),
-      row("argmax", {"v"}, {}, [](auto c) { return first_best(c.values, c.array(0), true, c.place()); }),
+      row("argmin", {"v"}, {},
+          [](auto c) { return first_best(c.values, c.array(0), false, c.place()); }),
+      row("argmax", {"v"}, {},
+          [](auto c) { return first_best(c.values, c.array(0), true, c.place()); }),
       row("rows len", {"a"}, {}, [](auto c) { return c.array(0, 0).rows; }),
       row("columns", {"m"}, {}, [](auto c) { return c.array(0, 0).columns; }),
       row("dot", {"vv", alike_to_a_number, "for matrices write A @ B, and for numbers a * b"},

@@ -22,7 +22,8 @@ int Symbol::whole(Index n) {
       .id;
 }
 
-Circuit::Circuit(bool exact, std::size_t most_steps) : exact_(exact), most_steps_(most_steps), earlier_(std::exchange(latest_circuit, this)) {
+Circuit::Circuit(bool exact, std::size_t most_steps)
+    : exact_(exact), most_steps_(most_steps), earlier_(std::exchange(latest_circuit, this)) {
   steps_.reserve(256);
   append({.constant = true, .rounded = 0}, 0);
   append({.constant = true, .rounded = 1}, 1);
@@ -34,9 +35,10 @@ Circuit& Circuit::latest() { return *latest_circuit; }
 
 Symbol Circuit::append(Step step, Real value) {
   if (steps_.size() == most_steps_) {
-    throw TooCostly(fmt::format(
-        "what is averaged, differentiated, integrated or optimised passes the limit of {} operations",
-        most_steps_));
+    throw TooCostly(
+        fmt::format("what is averaged, differentiated, integrated or optimised passes the limit of "
+                    "{} operations",
+                    most_steps_));
   }
   charge_work(work_of_a_step);
   steps_.push_back(step);
@@ -70,7 +72,8 @@ Symbol Circuit::apply(const Function& function, std::array<Symbol, 3> operands) 
     const Real x[] = {values_[operands[0].id], values_[operands[1].id], values_[operands[2].id]};
     const Real y = function.pointwise->enclosed(x);
     // The prover may know more of an irrational number from how it was made.
-    return y.is_exact() ? constant(y) : append({&function, operands, true, false, y.to_double()}, y);
+    return y.is_exact() ? constant(y)
+                        : append({&function, operands, true, false, y.to_double()}, y);
   } catch (const Undefined&) {  // It is met again if the step is ever needed.
   } catch (const Undecided&) {
   }

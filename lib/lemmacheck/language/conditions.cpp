@@ -363,7 +363,7 @@ void compute_choice(Evaluator<T>& values, Cell<T>& cell) {
 #define LEMMACHECK_INSTANTIATE(T)                            \
   template bool state(Evaluator<T>&, NodeId, Listener<T>&);  \
   template std::optional<bool> truth(Evaluator<T>&, NodeId); \
-  template T indicator(Evaluator<T>&, NodeId); \
+  template T indicator(Evaluator<T>&, NodeId);               \
   template bool holds(Evaluator<T>&, NodeId);                \
   template void compute_truth(Evaluator<T>&, Cell<T>&);      \
   template void compute_choice(Evaluator<T>&, Cell<T>&);

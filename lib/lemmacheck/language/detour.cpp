@@ -17,20 +17,24 @@ class Packer {
     add_terms_of(node_);
     for (const VariableId id : node_.reads) {
       const Variable& variable = script_.variables[id];
-      if (variable.kind == Variable::Kind::sequence || variable.kind == Variable::Kind::function) continue;
-      if (const auto known = lottery_.lasting_captures.find(id); known != lottery_.lasting_captures.end()) {
+      if (variable.kind == Variable::Kind::sequence || variable.kind == Variable::Kind::function)
+        continue;
+      if (const auto known = lottery_.lasting_captures.find(id);
+          known != lottery_.lasting_captures.end()) {
         detour_.captures.push_back(known->second);
         continue;
       }
       capture(id, std::nullopt, tracer_.value_of(id));
-      if (!variable.in_loop && variable.kind != Variable::Kind::bound && detour_.captures.back().constants)
+      if (!variable.in_loop && variable.kind != Variable::Kind::bound &&
+          detour_.captures.back().constants)
         lottery_.lasting_captures.emplace(id, detour_.captures.back());
     }
     for (const auto& [id, index] : terms_) capture(id, index, tracer_.term(id, index, node_.text));
     detour_.node = script_.id_of(node_);
     detour_.results = results;
     if (node_.op == Op::root || node_.op == Op::optimiser || node_.op == Op::best) note_ends();
-    return {.detour = std::make_shared<const Detour>(std::move(detour_)), .operands = std::move(operands_)};
+    return {.detour = std::make_shared<const Detour>(std::move(detour_)),
+            .operands = std::move(operands_)};
   }
 
  private:
@@ -62,7 +66,8 @@ class Packer {
   }
 
   void capture(VariableId id, std::optional<Index> term, View<Symbol> x) {
-    Detour::Capture& made = detour_.captures.emplace_back(Detour::Capture{id, term, x.rows, x.columns});
+    Detour::Capture& made =
+        detour_.captures.emplace_back(Detour::Capture{id, term, x.rows, x.columns});
     tracer_.spend(20 + x.size(), node_.text);
     if (std::ranges::any_of(x, [&](Symbol y) { return lottery_.is_random(y); })) {
       operands_.insert(operands_.end(), x.begin(), x.end());
@@ -84,7 +89,8 @@ class Packer {
     if (!has_ends || !lottery_.circuit.is_exact()) return;
     const auto low = fixed(domain.operands[0]);
     const auto high = fixed(domain.operands[1]);
-    if (low && high) detour_.ends = {lottery_.circuit.value<Real>(*low), lottery_.circuit.value<Real>(*high)};
+    if (low && high)
+      detour_.ends = {lottery_.circuit.value<Real>(*low), lottery_.circuit.value<Real>(*high)};
   }
 
   Evaluator<Symbol>& tracer_;
@@ -134,7 +140,8 @@ bool make_detour(Evaluator<Symbol>& tracer, Cell<Symbol>& cell) {
   if (node.has_mean || node.has_draw) return false;
   for (const NodeId size : node.sizes) {
     // Some sizes are asked of the value itself.
-    if (size == none || size >= tracer.script().id_of(node) || lottery.is_random(tracer.number(size)))
+    if (size == none || size >= tracer.script().id_of(node) ||
+        lottery.is_random(tracer.number(size)))
       return false;
   }
   const auto shape = tracer.shape(node.sizes, node.text);
@@ -145,7 +152,8 @@ bool make_detour(Evaluator<Symbol>& tracer, Cell<Symbol>& cell) {
                                : fold_constant<double>(lottery, *event.detour, out);
   } else if (out.size() > 0) {
     const Symbol first = lottery.add(std::move(event));
-    for (Index i = 0; i < out.size(); ++i) out[i] = Symbol::numbered(first.id + static_cast<int>(i));
+    for (Index i = 0; i < out.size(); ++i)
+      out[i] = Symbol::numbered(first.id + static_cast<int>(i));
   }
   return true;
 }

@@ -116,7 +116,8 @@ template <Number T>
 void Evaluator<T>::stand_in_for(Evaluator& other) {
   sequences_ = other.sequences_;
   unbounded = other.unbounded;
-  for (VariableId id = 0; id < std::ssize(script_.variables); ++id) share(variable(id), other.variable(id).view);
+  for (VariableId id = 0; id < std::ssize(script_.variables); ++id)
+    share(variable(id), other.variable(id).view);
   spend(std::ssize(script_.variables), {});
 }
 
@@ -127,7 +128,8 @@ View<T> Evaluator<T>::value_of(VariableId id) {
     with_host(host, [&](auto& values) {
       const auto value = values.variable(id).view;
       const Variable& declared = script_.variables[id];
-      const Grid<T> out = make(variable(id), static_cast<int>(declared.sizes.size()), {value.rows, value.columns}, declared.text);
+      const Grid<T> out = make(variable(id), static_cast<int>(declared.sizes.size()),
+                               {value.rows, value.columns}, declared.text);
       for (Index i = 0; i < out.size(); ++i) out[i] = Circuit::latest().constant(value[i]);
     });
   }
@@ -137,7 +139,8 @@ View<T> Evaluator<T>::value_of(VariableId id) {
 /// A mean over all draws defines its sequences anew, whatever the host has made of them.
 template <Number T>
 bool Evaluator<T>::sees_terms_of_host(VariableId id) const {
-  return host.index() > 0 && (lottery == nullptr || lottery->rerun.loop != none || std::ranges::count(symbolic_, id) == 0);
+  return host.index() > 0 && (lottery == nullptr || lottery->rerun.loop != none ||
+                              std::ranges::count(symbolic_, id) == 0);
 }
 
 template <Number T>
@@ -155,7 +158,8 @@ std::pair<Index, Index> Evaluator<T>::indices_of(VariableId id) {
 template <Number T>
 bool Evaluator<T>::has_term(VariableId id, Index index) {
   bool found = sequence(id).has(index);
-  if (sees_terms_of_host(id)) with_host(host, [&](auto& values) { found |= values.sequence(id).has(index); });
+  if (sees_terms_of_host(id))
+    with_host(host, [&](auto& values) { found |= values.sequence(id).has(index); });
   return found;
 }
 

@@ -40,7 +40,10 @@ History<T>::~History() {
       const Index count = std::ssize(record.outcomes);
       if (count == 0) continue;
       const Index columns = record.columns > 0 && count % record.columns == 0 ? record.columns : 0;
-      Input input{record.name, columns > 0 ? 2 : record.is_number ? 0 : 1,
+      Input input{record.name,
+                  columns > 0        ? 2
+                  : record.is_number ? 0
+                                     : 1,
                   Matrix<Real>(count / max<Index>(columns, 1), max<Index>(columns, 1))};
       for (Index i = 0; i < count; ++i)
         input.entries(i / input.entries.cols(), i % input.entries.cols()) = record.outcomes[i];
@@ -58,8 +61,18 @@ auto History<T>::record_of(const Node& node, const Grid<T>& out) -> Record& {
     found->is_number = false;
     return *found;
   }
-  const Index columns = chance.in_loop && node.axes() > 0 ? out.size() : node.axes() == 2 ? out.columns : 0;
-  return records_.emplace_back(Record{.name = chance.name, .columns = columns, .is_number = !chance.in_loop && node.axes() == 0});
+  const Index columns = chance.in_loop && node.axes() > 0 ? out.size()
+                        : node.axes() == 2                ? out.columns
+                                                          : 0;
+  return records_.emplace_back(Record{
+      .name = chance.name, .columns = columns, .is_number = !chance.in_loop && node.axes() == 0});
+}
+
+template <ClaimScalar T>
+bool History<T>::is_replayed(const Record& record) const {
+  const Inputs* inputs = given_.replayed();
+  return inputs != nullptr && (given_.choices() == nullptr ||
+                               std::ranges::count(*inputs, record.name, &Input::name) > 0);
 }
 
 template <ClaimScalar T>
@@ -67,8 +80,10 @@ const T& History<T>::replayed(const Record& record) const {
   if constexpr (std::same_as<T, Real>) {
     const auto input = std::ranges::find(*given_.replayed(), record.name, &Input::name);
     const auto i = std::ssize(record.outcomes);
-    if (input == given_.replayed()->end()) throw MissingInput(fmt::format("no outcome is given for {}", record.name));
-    if (i >= input->entries.size()) throw MissingInput(fmt::format("{} needs more than {} outcomes", record.name, i));
+    if (input == given_.replayed()->end())
+      throw MissingInput(fmt::format("no outcome is given for {}", record.name));
+    if (i >= input->entries.size())
+      throw MissingInput(fmt::format("{} needs more than {} outcomes", record.name, i));
     return input->entries(i / input->entries.cols(), i % input->entries.cols());
   }
   throw std::logic_error("only `Real` replays a case");
@@ -77,7 +92,9 @@ const T& History<T>::replayed(const Record& record) const {
 /// Asks for all the rounds at once, and for one round at a time once they turn out to differ.
 template <ClaimScalar T>
 const T& History<T>::next_number(Stock& stock, Block<T> block, Index entries) {
-  const bool differs = !stock.numbers.empty() && (block.kind != stock.block.kind || block.low != stock.block.low || block.high != stock.block.high);
+  const bool differs =
+      !stock.numbers.empty() && (block.kind != stock.block.kind || block.low != stock.block.low ||
+                                 block.high != stock.block.high);
   if (differs || stock.used == stock.numbers.size()) {
     const Index rounds = differs ? 1 : rounds_of_draw_;
     block.rows = entries == 1 ? 1 : rounds;
@@ -92,18 +109,23 @@ const T& History<T>::next_number(Stock& stock, Block<T> block, Index entries) {
 
 /// A witness holds the place of an outcome, where its value is no rational.
 template <ClaimScalar T>
-T History<T>::finite_outcome(const Node& node, std::span<const T> parameters, Record& record, Index entries) {
+T History<T>::finite_outcome(const Node& node, std::span<const T> parameters, Record& record,
+                             Index entries) {
   using Kind = typename Block<T>::Kind;
   const std::vector<Weighted<T>> all = outcomes_of<T>(*node.law, parameters);
   values_.spend(20 + 4 * std::ssize(all), node.text);
-  const bool by_place = !std::ranges::all_of(all, [](const Weighted<T>& x) { return std::same_as<T, double> || is_exact(x.value); });
-  const auto written = [&](std::size_t place) { return by_place ? T(place + 1) : all[place].value; };
+  const bool by_place = !std::ranges::all_of(
+      all, [](const Weighted<T>& x) { return std::same_as<T, double> || is_exact(x.value); });
+  const auto written = [&](std::size_t place) {
+    return by_place ? T(place + 1) : all[place].value;
+  };
   std::size_t place = 0;
-  if (given_.replayed() != nullptr) {
+  if (is_replayed(record)) {
     const T& x = replayed(record);
     while (place < all.size() && (written(place) != x || is_impossible(all[place].weight))) ++place;
     if (place == all.size())
-      throw OutsideDomain(fmt::format("the outcome {} of {} has probability 0", to_text(x), record.name));
+      throw OutsideDomain(
+          fmt::format("the outcome {} of {} has probability 0", to_text(x), record.name));
   } else {
     Stock& stock = stocks_[&node];
     const bool is_long = rounds_of_draw_ * entries > most_chosen_freely;
@@ -111,28 +133,33 @@ T History<T>::finite_outcome(const Node& node, std::span<const T> parameters, Re
       stock.follows_law = given_.choices()->draw({Kind::reals, T(0), T(1)})[0] < T(1);
       given_.transcript().enumerable = false;
     }
-    place = stock.follows_law
-                ? place_by_law(all, to_double(next_number(stock, {Kind::reals, T(0), T(1)}, entries)))
-                : static_cast<std::size_t>(to_double(next_number(stock, {Kind::integers, T(0), T(all.size() - 1)}, entries)));
-    for (std::size_t tries = 0; is_impossible(all[place].weight) && tries < all.size(); ++tries) place = (place + 1) % all.size();
+    place =
+        stock.follows_law
+            ? place_by_law(all, to_double(next_number(stock, {Kind::reals, T(0), T(1)}, entries)))
+            : static_cast<std::size_t>(to_double(
+                  next_number(stock, {Kind::integers, T(0), T(all.size() - 1)}, entries)));
+    for (std::size_t tries = 0; is_impossible(all[place].weight) && tries < all.size(); ++tries)
+      place = (place + 1) % all.size();
   }
   record.outcomes.push_back(written(place));
   return all[place].value;
 }
 
-/// No one point has a positive probability. So `Real` takes all points close to the outcome at once,
-/// and what certainly fails there fails with one.
+/// No one point has a positive probability. So `Real` takes all points close to the outcome at
+/// once, and what certainly fails there fails with one.
 template <ClaimScalar T>
-T History<T>::continuous_outcome(const Node& node, std::span<const T> parameters, Record& record, Index entries) {
+T History<T>::continuous_outcome(const Node& node, std::span<const T> parameters, Record& record,
+                                 Index entries) {
   require_law(*node.law, parameters);
   const auto [low, high] = std::get<Law::Ends<T>>(node.law->ends)(parameters);
   if (certainly_equal(low, high)) return low;
   given_.transcript().enumerable = false;
   T x;
-  if (given_.replayed() != nullptr) {
+  if (is_replayed(record)) {
     x = replayed(record);
   } else {
-    const Block<T> block{Block<T>::Kind::reals, is_finite(low) ? T(0) : low, is_finite(high) ? T(1) : high, true, true};
+    const Block<T> block{Block<T>::Kind::reals, is_finite(low) ? T(0) : low,
+                         is_finite(high) ? T(1) : high, true, true};
     const T u = next_number(stocks_[&node], block, entries);
     const KeepExact exact;
     x = is_finite(high) ? low + (high - low) * u : is_finite(low) ? low + u : u;
@@ -141,8 +168,10 @@ T History<T>::continuous_outcome(const Node& node, std::span<const T> parameters
   record.outcomes.push_back(x);
   if constexpr (std::same_as<T, Real>) {
     if (x <= low || x >= high)
-      throw OutsideDomain(fmt::format("the outcome {} of {} has probability 0", x.brief(), record.name));
-    const Real room = min(min(x - low, high - x), x == 0 ? Real(1) : abs(x)).lower() * working_epsilon<Real>();
+      throw OutsideDomain(
+          fmt::format("the outcome {} of {} has probability 0", x.brief(), record.name));
+    const Real room =
+        min(min(x - low, high - x), x == 0 ? Real(1) : abs(x)).lower() * working_epsilon<Real>();
     x = Real::hull(x - room, x + room);
   }
   return x;
@@ -155,10 +184,12 @@ void History<T>::draw(Cell<T>& cell) {
   Record& record = record_of(node, draws.out);
   const Index entries = draws.out.size();
   const bool in_loop = values_.script().variables[node.variable].in_loop;
-  rounds_of_draw_ = in_loop ? std::clamp<Index>(most_entries / max<Index>(entries, 1), 1, rounds_) : 1;
+  rounds_of_draw_ =
+      in_loop ? std::clamp<Index>(most_entries / max<Index>(entries, 1), 1, rounds_) : 1;
   for (Index i = 0; i < entries; ++i) {
-    draws.out[i] = node.law->is_finite() ? finite_outcome(node, draws.parameters(i), record, entries)
-                                         : continuous_outcome(node, draws.parameters(i), record, entries);
+    draws.out[i] = node.law->is_finite()
+                       ? finite_outcome(node, draws.parameters(i), record, entries)
+                       : continuous_outcome(node, draws.parameters(i), record, entries);
   }
 }
 

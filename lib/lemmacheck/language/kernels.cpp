@@ -49,13 +49,14 @@ template <Number T>
 void compute_term(Evaluator<T>& values, Cell<T>& cell) {
   const Node& node = *cell.node;
   if constexpr (std::same_as<T, Symbol>) {
-    if (const auto index = node.operands.empty() ? std::nullopt : random_value(values, node.operands[0]))
+    if (const auto index =
+            node.operands.empty() ? std::nullopt : random_value(values, node.operands[0]))
       return select_term(values, cell, *index);
   }
   const Sequence<T>& all = values.sequence(node.variable);
   const Index index = !node.operands.empty() ? values.integer(node.operands[0])
                       : all.count > 0        ? all.first
-                                             : values.indices_of(node.variable).first % largest_integer;
+                                      : values.indices_of(node.variable).first % largest_integer;
   values.share(cell, values.term(node.variable, index, node.text));
   if (values.watcher != nullptr) {
     const std::string& name = values.script().variables[node.variable].name;
@@ -237,8 +238,8 @@ void sort_entries(std::span<T> x) {
   }
 }
 
-#define LEMMACHECK_INSTANTIATE(T)                               \
-  template Kernel<T> kernel_for<T>(const Script&, const Node&); \
+#define LEMMACHECK_INSTANTIATE(T)                                     \
+  template Kernel<T> kernel_for<T>(const Script&, const Node&);       \
   template std::optional<Symbol> random_value(Evaluator<T>&, NodeId); \
   template void sort_entries(std::span<T>);
 LEMMACHECK_FOR_EACH_NUMBER(LEMMACHECK_INSTANTIATE)

@@ -122,7 +122,8 @@ struct Binomial {
   template <ClaimScalar T>
   static const char* fault(Given<T> x) {
     const bool wrong = is_no_integer(x[0]) || is_below(x[0], T(0)) || is_no_probability(x[1]);
-    return wrong ? "binomial needs a whole number of trials and a probability from 0 to 1" : nullptr;
+    return wrong ? "binomial needs a whole number of trials and a probability from 0 to 1"
+                 : nullptr;
   }
   template <ClaimScalar T>
   static std::pair<T, T> ends(Given<T> x) {
@@ -137,10 +138,13 @@ struct Binomial {
     if constexpr (std::same_as<T, double>) {
       // The factors would overflow, so it goes outward from the mode.
       const Index mode = min(n, static_cast<Index>(p * static_cast<double>(n + 1)));
-      const auto odds = [&](Index k) { return static_cast<double>(n - k) / static_cast<double>(k + 1); };
+      const auto odds = [&](Index k) {
+        return static_cast<double>(n - k) / static_cast<double>(k + 1);
+      };
       double total = all[mode].weight = 1;
       for (Index k = mode; k < n; ++k) total += all[k + 1].weight = all[k].weight * odds(k) * p / q;
-      for (Index k = mode; k > 0; --k) total += all[k - 1].weight = all[k].weight / odds(k - 1) * q / p;
+      for (Index k = mode; k > 0; --k)
+        total += all[k - 1].weight = all[k].weight / odds(k - 1) * q / p;
       for (Weighted<T>& outcome : all) outcome.weight /= total;
     } else {
       T factor(1);
@@ -313,7 +317,8 @@ struct Beta {
 
   template <ClaimScalar T>
   static const char* fault(Given<T> x) {
-    return is_not_positive(x[0]) || is_not_positive(x[1]) ? "beta needs positive parameters" : nullptr;
+    return is_not_positive(x[0]) || is_not_positive(x[1]) ? "beta needs positive parameters"
+                                                          : nullptr;
   }
   template <ClaimScalar T>
   static std::pair<T, T> ends(Given<T> /*x*/) {
@@ -353,9 +358,9 @@ Coins::result_type Coins::operator()() {
 
 const std::vector<Law>& all_laws() {
   static const std::vector<Law> laws{
-      described<Categorical>(),     described<Bernoulli>(),       described<Binomial>(),
-      described<UniformSet>(),      described<UniformIntegers>(), described<UniformInterval>(),
-      described<Normal>(),          described<Exponential>(),     described<Beta>(),
+      described<Categorical>(), described<Bernoulli>(),       described<Binomial>(),
+      described<UniformSet>(),  described<UniformIntegers>(), described<UniformInterval>(),
+      described<Normal>(),      described<Exponential>(),     described<Beta>(),
       described<Gumbel>()};
   return laws;
 }

@@ -41,7 +41,8 @@ Symbol Lottery::select(Symbol index, Index first, Index last,
   Symbol chosen = within ? entry(last--) : no_value();
   for (Index i = last; i >= first; --i) {
     const Symbol other = entry(i);
-    if (other.id != chosen.id) chosen = circuit.apply(core().choose, {is_at(index, i), other, chosen});
+    if (other.id != chosen.id)
+      chosen = circuit.apply(core().choose, {is_at(index, i), other, chosen});
   }
   return chosen;
 }
@@ -52,12 +53,14 @@ Symbol Lottery::with_outcome(Symbol x, std::size_t event, Symbol outcome) {
   if (x.id < start) return x;
   std::vector<int> event_at(x.id - start + 1, none);
   for (std::size_t e = event + 1; e < events.size() && events[e].first.id <= x.id; ++e) {
-    for (int id = events[e].first.id; id < min(x.id + 1, events[e].first.id + events[e].results()); ++id)
+    for (int id = events[e].first.id; id < min(x.id + 1, events[e].first.id + events[e].results());
+         ++id)
       event_at[id - start] = static_cast<int>(e);
   }
   const auto operands_of = [&](int id) {
     const int e = event_at[id - start];
-    return e != none ? std::span<const Symbol>(events[e].operands) : circuit.operands(Symbol::numbered(id));
+    return e != none ? std::span<const Symbol>(events[e].operands)
+                     : circuit.operands(Symbol::numbered(id));
   };
   std::vector<bool> needed(event_at.size());
   needed.back() = true;
@@ -95,7 +98,8 @@ Symbol Lottery::mean_since(std::size_t first_event, Symbol x) {
     const Event event = events[e];
     if (event.law == nullptr || with_outcome(x, e, circuit.input()).id == x.id) continue;
     if (!event.law->is_finite())
-      throw Unestablished("a mean over one round's continuous draw cannot stand inside another mean");
+      throw Unestablished(
+          "a mean over one round's continuous draw cannot stand inside another mean");
     Symbol total;
     for (const auto& [value, weight] : outcomes_of<Symbol>(*event.law, event.operands)) {
       if (is_zero(weight)) continue;

@@ -13,13 +13,15 @@ constexpr std::uint64_t most_work_of_a_sum = std::same_as<T, Real> ? 60'000'000'
 
 /// What is averaged for the node: each entry, then for a variance each square, and then the event
 /// that is given, outside which all are 0.
-std::vector<Symbol> averaged_for(Evaluator<Symbol>& tracer, const Node& node, std::pair<Index, Index>& shape) {
+std::vector<Symbol> averaged_for(Evaluator<Symbol>& tracer, const Node& node,
+                                 std::pair<Index, Index>& shape) {
   const bool conditional = node.operands.size() > 1;
   const Symbol event = conditional ? indicator(tracer, node.operands[1]) : 1;
   const View<Symbol> x = tracer.array(node.operands[0]);
   shape = {x.rows, x.columns};
   std::vector<Symbol> all(x.begin(), x.end());
-  for (Index i = 0; node.moment == Moment::variance && i < x.size(); ++i) all.push_back(x[i] * x[i]);
+  for (Index i = 0; node.moment == Moment::variance && i < x.size(); ++i)
+    all.push_back(x[i] * x[i]);
   if (!conditional) return all;
   for (Symbol& y : all) y = apply("(if)", event, y, 0);
   all.push_back(event);
@@ -36,7 +38,9 @@ void combine(const Node& node, std::vector<T> means, Grid<T> out) {
     for (T& mean : means) mean = over(mean, chance);
   }
   for (Index i = 0; i < out.size(); ++i) {
-    out[i] = node.moment == Moment::variance ? greatest(T(0), means[out.size() + i] - square(means[i])) : means[i];
+    out[i] = node.moment == Moment::variance
+                 ? greatest(T(0), means[out.size() + i] - square(means[i]))
+                 : means[i];
     if constexpr (std::same_as<T, Real>) {
       if (node.moment == Moment::probability) out[i] = max(min(out[i], 1), 0);
     }
@@ -61,7 +65,8 @@ class Tracer final : public Runner<Symbol, Tracer>, public Drawer<Symbol> {
     Draws<Symbol> draws(values_, cell);
     for (Index i = 0; i < draws.out.size(); ++i) {
       const std::span<const Symbol> parameters = draws.parameters(i);
-      draws.out[i] = lottery_.add({.law = cell.node->law, .operands = {parameters.begin(), parameters.end()}});
+      draws.out[i] =
+          lottery_.add({.law = cell.node->law, .operands = {parameters.begin(), parameters.end()}});
     }
   }
   void begin_round(const Statement& loop, Index /*rounds*/) {
@@ -70,7 +75,8 @@ class Tracer final : public Runner<Symbol, Tracer>, public Drawer<Symbol> {
 
   // Its statements only define.
   static bool enter(const Statement& /*statement*/, VariableId /*variable*/) { return false; }
-  bool hear(const Symbol& /*left*/, Relation /*relation*/, const Symbol& /*right*/, Origin /*origin*/) override {
+  bool hear(const Symbol& /*left*/, Relation /*relation*/, const Symbol& /*right*/,
+            Origin /*origin*/) override {
     return false;
   }
 
@@ -79,7 +85,8 @@ class Tracer final : public Runner<Symbol, Tracer>, public Drawer<Symbol> {
 };
 
 /// Adds the random side of `P[side > threshold]` to the outputs, if the node has that form.
-std::optional<Tail> add_tail(Evaluator<Symbol>& tracer, const Node& node, std::vector<Symbol>& outputs) {
+std::optional<Tail> add_tail(Evaluator<Symbol>& tracer, const Node& node,
+                             std::vector<Symbol>& outputs) {
   const Node& event = tracer.script()[node.operands[0]];
   if (node.moment != Moment::probability || node.operands.size() > 1 || event.links.size() != 1 ||
       event.links[0].sign == Sign::equal || event.links[0].sign >= Sign::unequal) {
@@ -108,8 +115,10 @@ void with_schedule(Evaluator<T>& values, const Node& node, Averaged& averaged,
     outputs = averaged_for(tracer.values(), node, averaged.shape);
     if (Simulation::current() != nullptr) averaged.tail = add_tail(tracer.values(), node, outputs);
   } catch (const Opaque& opaque) {
-    values.misfit(opaque.place, "inside a mean, a size, a loop or the index of a new term cannot depend on a draw",
-                  "run over all rounds, and switch a term off with a condition: x[t] * (t <= n)");
+    values.misfit(
+        opaque.place,
+        "inside a mean, a size, a loop or the index of a new term cannot depend on a draw",
+        "run over all rounds, and switch a term off with a condition: x[t] * (t <= n)");
   } catch (const TooManyOutcomes&) {
     throw;
   } catch (const TooCostly& cost) {
@@ -125,8 +134,10 @@ Simulation::Key key_of(Evaluator<T>& values, const Node& node) {
     const Variable& variable = values.script().variables[id];
     if (variable.kind == Variable::Kind::sequence) {
       key.second.push_back(static_cast<double>(values.sequence(id).count));
-    } else if (variable.kind == Variable::Kind::bound || (variable.in_loop && variable.kind != Variable::Kind::function)) {
-      for (const T& x : values.variable(id).view) key.second.push_back(std::isnan(to_double(x)) ? 0 : to_double(x));
+    } else if (variable.kind == Variable::Kind::bound ||
+               (variable.in_loop && variable.kind != Variable::Kind::function)) {
+      for (const T& x : values.variable(id).view)
+        key.second.push_back(std::isnan(to_double(x)) ? 0 : to_double(x));
     }
   }
   return key;
@@ -138,26 +149,30 @@ void estimate(Evaluator<T>& values, Cell<T>& cell, Simulation& simulation) {
   const Simulation::Key key = key_of(values, node);
   Averaged* averaged = simulation.recall(key);
   if (averaged == nullptr) {
-    if (simulation.answer != Simulation::Answer::mean) throw Undecided("which means are taken depends on an estimate");
+    if (simulation.answer != Simulation::Answer::mean)
+      throw Undecided("which means are taken depends on an estimate");
     Averaged blank{.node = key.first};
     with_schedule(values, node, blank, [&](const Schedule& schedule) {
       averaged = &simulation.average<T>(key, schedule, std::move(blank));
     });
   }
   std::vector<T> means;
-  for (const Estimate& output : averaged->outputs) means.push_back(from_real<T>(simulation.answer_for(output)));
+  for (const Estimate& output : averaged->outputs)
+    means.push_back(from_real<T>(simulation.answer_for(output)));
   const Grid<T> out = values.make(cell, node.axes(), averaged->shape, node.text);
   if (node.operands.size() > 1 && averaged->runs > 0 && to_double(means.back()) == 0)
     throw Undecided("the event that is given happened in no run");
   combine(node, std::move(means), out);
-  for (Index i = std::ssize(averaged->value); i < out.size(); ++i) averaged->value.push_back(to_double(out[i]));
+  for (Index i = std::ssize(averaged->value); i < out.size(); ++i)
+    averaged->value.push_back(to_double(out[i]));
 }
 
 /// A mean over one round, inside the lottery of another.
 void trace_mean(Evaluator<Symbol>& tracer, Cell<Symbol>& cell) {
   const Node& node = *cell.node;
   if (tracer.lottery == nullptr) throw Opaque("a mean depends on the variable", node.text);
-  if (node.rerun->loop == none) throw Unestablished("a mean over all draws cannot be worked out inside this one");
+  if (node.rerun->loop == none)
+    throw Unestablished("a mean over all draws cannot be worked out inside this one");
   Lottery& lottery = *tracer.lottery;
   std::pair<Index, Index> shape;
   std::vector<Symbol> means = averaged_for(tracer, node, shape);

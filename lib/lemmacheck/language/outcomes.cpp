@@ -53,7 +53,8 @@ class States {
       const Schedule::Instruction& step = schedule_.code[position_];
       if (step.function != nullptr) {
         compute(step);
-      } else if (const Schedule::Call& call = schedule_.calls[step.operands[0]]; call.event->law == nullptr) {
+      } else if (const Schedule::Call& call = schedule_.calls[step.operands[0]];
+                 call.event->law == nullptr) {
         take_detour(call);
       } else {
         merge();
@@ -80,7 +81,8 @@ class States {
   };
 
   Reader read(Schedule::Slot slot) {
-    return slot < 0 ? Reader{nullptr, words_.constant(slot)} : Reader{columns_[slot].words.data(), 0};
+    return slot < 0 ? Reader{nullptr, words_.constant(slot)}
+                    : Reader{columns_[slot].words.data(), 0};
   }
 
   std::vector<Word>& write(Schedule::Result result) {
@@ -92,7 +94,9 @@ class States {
     return column.words;
   }
 
-  [[noreturn]] static void give_up() { throw TooManyOutcomes("a mean has too many outcomes to sum"); }
+  [[noreturn]] static void give_up() {
+    throw TooManyOutcomes("a mean has too many outcomes to sum");
+  }
 
   void spend(std::uint64_t work_of_a_state) {
     charge_work(10 + work_of_a_state * count_);
@@ -106,8 +110,11 @@ class States {
     spend(std::same_as<T, Real> ? 10 : 3 + step.function->cost);
   }
 
-  /// Calls `first` with the operands of each state that has new ones, and gives each state's number.
-  std::vector<std::uint32_t> group(const Schedule::Call& call, const std::invocable<std::span<const Word>, std::size_t> auto& first) {
+  /// Calls `first` with the operands of each state that has new ones, and gives each state's
+  /// number.
+  std::vector<std::uint32_t> group(
+      const Schedule::Call& call,
+      const std::invocable<std::span<const Word>, std::size_t> auto& first) {
     std::vector<Reader> readers;
     for (const Schedule::Slot slot : call.operands) readers.push_back(read(slot));
     NumberedRows seen(readers.size());
@@ -159,7 +166,8 @@ class States {
   }
 
   /// The new states are copies of those old ones.
-  void rearrange(std::span<std::vector<Word>* const> live, const std::vector<std::uint32_t>& sources) {
+  void rearrange(std::span<std::vector<Word>* const> live,
+                 const std::vector<std::uint32_t>& sources) {
     count_ = sources.size();
     for (std::vector<Word>* column : live) {
       spare_.resize(count_);
@@ -180,27 +188,36 @@ class States {
       const std::uint32_t state = distinct.number_of(row);
       const bool is_new = state == firsts.size();
       if (is_new) firsts.push_back(i);
-      const auto join = [&](auto& weights) { weights[state] = is_new ? weights[i] : weights[state] + weights[i]; };
+      const auto join = [&](auto& weights) {
+        weights[state] = is_new ? weights[i] : weights[state] + weights[i];
+      };
       weights_.is_rough ? join(weights_.rough) : join(weights_.exact);
     }
     // A sum of n terms is off by less than n roundings.
-    if (weights_.is_rough) weights_.doubt += rounding_unit * static_cast<double>(count_ - firsts.size());
+    if (weights_.is_rough)
+      weights_.doubt += rounding_unit * static_cast<double>(count_ - firsts.size());
     spend(25 + 2 * live.size());
     rearrange(live, firsts);
     words_.keep_only(live);
     if constexpr (std::same_as<T, Real>) round_weights_if_many();
     // Were the states never to grow in number again, would the rest be affordable?
     const auto rest = static_cast<double>(std::ssize(schedule_.code) - position_);
-    const auto pace = static_cast<double>(work_done() - stage_work_) / (position_ - stage_position_);
+    const auto pace =
+        static_cast<double>(work_done() - stage_work_) / (position_ - stage_position_);
     if (count_ > 64 && pace * rest > static_cast<double>(most_work_)) give_up();
-    if (position_ - stage_position_ > 8) std::tie(stage_work_, stage_position_) = std::pair(work_done(), position_);
+    if (position_ - stage_position_ > 8)
+      std::tie(stage_work_, stage_position_) = std::pair(work_done(), position_);
   }
 
   /// An error in the weights can be allowed for only if the values are bounded.
   void round_weights_if_many() {
-    if (weights_.is_rough || count_ <= most_weighed_exactly || Precision::digits() > Precision::default_digits) return;
+    if (weights_.is_rough || count_ <= most_weighed_exactly ||
+        Precision::digits() > Precision::default_digits)
+      return;
     if (!ranges_) ranges_ = ranges_of(schedule_, schedule_.outputs.size());
-    if (std::ranges::any_of(*ranges_, [](const Real& x) { return x.is_infinite() || x.width().is_infinite(); })) return;
+    if (std::ranges::any_of(
+            *ranges_, [](const Real& x) { return x.is_infinite() || x.width().is_infinite(); }))
+      return;
     for (const T& weight : std::span(weights_.exact).first(count_)) {
       weights_.rough.push_back(to_double(weight));
       weights_.doubt += error_of_rounding(weight);
@@ -216,7 +233,8 @@ class States {
     throw Undecided("a mean has no value at an outcome that may be impossible");
   }
 
-  std::vector<Branch<T>> branches(const Law& law, std::span<const Word> parameters, std::size_t state) {
+  std::vector<Branch<T>> branches(const Law& law, std::span<const Word> parameters,
+                                  std::size_t state) {
     std::vector<Branch<T>> all;
     try {
       for (const auto& [value, weight] : outcomes_of<T>(law, values_of(parameters))) {
@@ -243,7 +261,8 @@ class States {
     std::size_t total = 0;
     for (const std::uint32_t law : groups) total += laws[law].size();
     if (total * (live.size() + 4) > min(most_words, most_work_ / 4)) give_up();
-    const double least_weight = std::same_as<T, Real> || count_ > most_weighed_exactly ? negligible_weight : 0;
+    const double least_weight =
+        std::same_as<T, Real> || count_ > most_weighed_exactly ? negligible_weight : 0;
     Weights<T> next{.is_rough = weights_.is_rough, .doubt = weights_.doubt + rounding_unit};
     std::vector<std::uint32_t> sources;
     std::vector<Word> outcomes;
@@ -251,7 +270,8 @@ class States {
       for (const Branch<T>& branch : laws[groups[i]]) {
         if (next.is_rough) {
           const double weight = weights_.rough[i] * branch.rounded;
-          next.doubt += weights_.rough[i] * branch.error + (weight <= least_weight ? least_weight : 0);
+          next.doubt +=
+              weights_.rough[i] * branch.error + (weight <= least_weight ? least_weight : 0);
           if (weight <= least_weight) continue;
           next.rough.push_back(weight);
         } else {
@@ -287,11 +307,13 @@ class States {
       const T value = value_in(firsts[group], x);
       // The probabilities sum to 1, whatever their enclosures do.
       if (firsts.size() == 1 && (!weights_.is_rough || std::same_as<T, double>)) return value;
-      mean += times(weights_.is_rough ? from_double<T>(totals.rough[group]) : totals.exact[group], value);
+      mean += times(weights_.is_rough ? from_double<T>(totals.rough[group]) : totals.exact[group],
+                    value);
     }
     if constexpr (std::same_as<T, Real>) {
       if (!weights_.is_rough) return mean;
-      const Real doubt = Real::exactly(2 * (weights_.doubt + rounding_unit * static_cast<double>(count_)));
+      const Real doubt =
+          Real::exactly(2 * (weights_.doubt + rounding_unit * static_cast<double>(count_)));
       mean += Real::hull(-doubt, doubt) * (*ranges_)[output];
     }
     return mean;
@@ -315,7 +337,7 @@ class States {
   int position_ = 0;
   std::size_t count_ = 1;
   Words<T> words_;
-  std::vector<Column> columns_;  ///< By slot, with a word for each state.
+  std::vector<Column> columns_;         ///< By slot, with a word for each state.
   std::vector<Schedule::Slot> listed_;  ///< Those that may still be read.
   std::vector<Word> spare_;
   Weights<T> weights_;
@@ -326,7 +348,8 @@ class States {
 
 template <ClaimScalar T>
 std::vector<T> sum_over_outcomes(const Schedule& schedule, std::uint64_t most_work) {
-  if (!schedule.is_finite) throw ContinuousLaw("a mean over a continuous law can only be simulated");
+  if (!schedule.is_finite)
+    throw ContinuousLaw("a mean over a continuous law can only be simulated");
   return States<T>(schedule, most_work).means();
 }
 

@@ -25,7 +25,8 @@ class Walk {
       const Schedule::Instruction& step = schedule_.code[i];
       const Schedule::Call* call = call_of(step);
       if (needed[i] && call != nullptr) happen(*call);
-      if (needed[i] && call == nullptr) slots_[step.result.slot] = is_cut(step) ? Real::hull(0, 1) : computed(step);
+      if (needed[i] && call == nullptr)
+        slots_[step.result.slot] = is_cut(step) ? Real::hull(0, 1) : computed(step);
       for (const Schedule::Result& result : results_of(step)) {
         if (needed[i]) review(static_cast<int>(i), result.last_use, slots_[result.slot]);
         ++results_;
@@ -41,7 +42,8 @@ class Walk {
   virtual bool is_cut(const Schedule::Instruction& step) const = 0;
   /// How many of the first operands `values_of` is given. The rest are 0.
   virtual std::size_t operands_read(const Schedule::Call& call) const = 0;
-  virtual std::vector<Real> values_of(const Schedule::Call& call, std::span<const Real> operands) const = 0;
+  virtual std::vector<Real> values_of(const Schedule::Call& call,
+                                      std::span<const Real> operands) const = 0;
   virtual void review(int /*position*/, int /*last_use*/, Enclosed& /*value*/) {}
 
   const Schedule::Call* call_of(const Schedule::Instruction& step) const {
@@ -52,10 +54,13 @@ class Walk {
   std::size_t results_ = 0;  ///< Of all the instructions before this one.
 
  private:
-  Enclosed at(Schedule::Slot slot) const { return slot < 0 ? schedule_.constant<Real>(slot) : slots_[slot]; }
+  Enclosed at(Schedule::Slot slot) const {
+    return slot < 0 ? schedule_.constant<Real>(slot) : slots_[slot];
+  }
 
   std::span<const Schedule::Result> results_of(const Schedule::Instruction& step) const {
-    return step.function == nullptr ? std::span(call_of(step)->results) : std::span(&step.result, 1);
+    return step.function == nullptr ? std::span(call_of(step)->results)
+                                    : std::span(&step.result, 1);
   }
 
   std::vector<bool> needed_instructions(std::span<const Schedule::Slot> outputs) const {
@@ -74,7 +79,8 @@ class Walk {
       }
       if (!needed[i] || is_cut(step)) continue;
       std::ranges::for_each(call != nullptr ? std::span(call->operands).first(operands_read(*call))
-                                            : std::span<const Schedule::Slot>(step.operands), want);
+                                            : std::span<const Schedule::Slot>(step.operands),
+                            want);
     }
     return needed;
   }
@@ -105,7 +111,8 @@ class Walk {
       return certainly_equal(*b, *c) ? *b : Real::hull(*b, *c);
     }
     if (!a || !b || !c) return std::nullopt;
-    return guarded([&] { return step.function->pointwise->enclosed(std::array{*a, *b, *c}.data()); });
+    return guarded(
+        [&] { return step.function->pointwise->enclosed(std::array{*a, *b, *c}.data()); });
   }
 
   void happen(const Schedule::Call& call) {
@@ -139,16 +146,18 @@ class OverAllOutcomes final : public Walk {
   std::size_t operands_read(const Schedule::Call& call) const override {
     return call.event->law != nullptr ? bounding_operands(call) : 0;
   }
-  std::vector<Real> values_of(const Schedule::Call& call, std::span<const Real> operands) const override {
+  std::vector<Real> values_of(const Schedule::Call& call,
+                              std::span<const Real> operands) const override {
     const Law* law = call.event->law;
-    const auto [low, high] = law != nullptr ? std::get<Law::Ends<Real>>(law->ends)(operands) : call.event->detour->ends;
+    const auto [low, high] =
+        law != nullptr ? std::get<Law::Ends<Real>>(law->ends)(operands) : call.event->detour->ends;
     return std::vector(call.results.size(), Real::hull(low, high));
   }
 };
 
 /// A learner that is held to given outcomes amplifies any rounding from round to round, though the
-/// law of its runs does not change. So an irrational value that outlasts a draw is compared with the
-/// run's, and then takes its place.
+/// law of its runs does not change. So an irrational value that outlasts a draw is compared with
+/// the run's, and then takes its place.
 class AlongOneRun final : public Walk {
  public:
   AlongOneRun(const Schedule& schedule, std::span<const double> log, bool with_laws)
@@ -159,7 +168,9 @@ class AlongOneRun final : public Walk {
     lost_ = lost_ || std::isnan(rounded);
     if (lost_ || !objection.empty() || std::isinf(rounded)) return;
     if (certainly_less(Real::exactly(1e-6 * (1 + abs(rounded))), abs(x - Real::exactly(rounded))))
-      objection = fmt::format("in one run floating point gives {:.8g} where exact arithmetic gives {}", rounded, x.brief(8));
+      objection =
+          fmt::format("in one run floating point gives {:.8g} where exact arithmetic gives {}",
+                      rounded, x.brief(8));
   }
 
   std::string objection;
@@ -167,11 +178,14 @@ class AlongOneRun final : public Walk {
  private:
   bool is_cut(const Schedule::Instruction& /*step*/) const override { return false; }
   std::size_t operands_read(const Schedule::Call& call) const override {
-    return call.event->law == nullptr || with_laws_ ? call.operands.size() : bounding_operands(call);
+    return call.event->law == nullptr || with_laws_ ? call.operands.size()
+                                                    : bounding_operands(call);
   }
 
-  std::vector<Real> values_of(const Schedule::Call& call, std::span<const Real> operands) const override {
-    if (call.event->law == nullptr) return call.event->detour->take(schedule_.lottery.script, operands);
+  std::vector<Real> values_of(const Schedule::Call& call,
+                              std::span<const Real> operands) const override {
+    if (call.event->law == nullptr)
+      return call.event->detour->take(schedule_.lottery.script, operands);
     const double outcome = log_[results_];
     if (std::isnan(outcome) && with_laws_) require_law(*call.event->law, operands);
     if (!std::isfinite(outcome)) return {anything()};
@@ -182,13 +196,17 @@ class AlongOneRun final : public Walk {
   }
 
   void review(int position, int last_use, Enclosed& value) override {
-    const auto draws = [&](int i) { return call_of(schedule_.code[i]) != nullptr && call_of(schedule_.code[i])->event->law != nullptr; };
+    const auto draws = [&](int i) {
+      return call_of(schedule_.code[i]) != nullptr &&
+             call_of(schedule_.code[i])->event->law != nullptr;
+    };
     const int end = static_cast<int>(schedule_.code.size());
     while (next_draw_ < end && (next_draw_ <= position || !draws(next_draw_))) ++next_draw_;
     if (!value || last_use < next_draw_) return;
     const double rounded = log_[results_];
     compare(*value, rounded);
-    if (!value->is_exact() && std::isfinite(rounded) && rounded != 0 && last_use > next_draw_) value = Real::exactly(rounded);
+    if (!value->is_exact() && std::isfinite(rounded) && rounded != 0 && last_use > next_draw_)
+      value = Real::exactly(rounded);
   }
 
   std::span<const double> log_;
@@ -202,7 +220,8 @@ class AlongOneRun final : public Walk {
 std::vector<Real> ranges_of(const Schedule& schedule, std::size_t count) {
   const RememberExpressions of_no_use(false);
   std::vector<Real> ranges;
-  for (const Enclosed& x : OverAllOutcomes(schedule).run(count)) ranges.push_back(x.value_or(anything()));
+  for (const Enclosed& x : OverAllOutcomes(schedule).run(count))
+    ranges.push_back(x.value_or(anything()));
   return ranges;
 }
 

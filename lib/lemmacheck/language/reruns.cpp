@@ -20,7 +20,8 @@ bool meets(const std::ranges::range auto& some, const Names& names) {
 }
 
 /// Calls `visit` on each statement that is not inside a step, since no other sees into one.
-void for_each_in_sight(const Statement& statement, const std::function<void(const Statement&)>& visit) {
+void for_each_in_sight(const Statement& statement,
+                       const std::function<void(const Statement&)>& visit) {
   if (statement.kind == Role::step) return;
   visit(statement);
   for (const Statement& inner : statement.body) for_each_in_sight(inner, visit);
@@ -48,8 +49,9 @@ class Planner {
     const Names averaged = spread({}, [](const Node& node) { return node.has_mean; });
     for (const auto& [id, rerun] : reruns_) {
       const Node& node = script_[id];
-      rerun->rests_on_mean = meets(node.mentions, averaged) ||
-                             std::ranges::any_of(node.operands, [&](NodeId x) { return script_[x].has_mean; });
+      rerun->rests_on_mean =
+          meets(node.mentions, averaged) ||
+          std::ranges::any_of(node.operands, [&](NodeId x) { return script_[x].has_mean; });
     }
   }
 
@@ -75,7 +77,8 @@ class Planner {
     if (!node.has_mean || planned_[id]) return;
     planned_[id] = true;
     for (const NodeId part : parts_of(script_, node)) plan_node(part);
-    node.op == Op::mean ? plan_mean(node) : void(node.reads = free_variables(script_, node, &Node::reads));
+    node.op == Op::mean ? plan_mean(node)
+                        : void(node.reads = free_variables(script_, node, &Node::reads));
   }
 
   Names chances() const {
@@ -90,7 +93,8 @@ class Planner {
   Names spread(Names names, bool (*source)(const Node&)) const {
     until_settled(names, [&] {
       for_each_statement(script_.statements, [&](const Statement& s) {
-        const bool reached = meets(reads_of(s), names) || (s.value != none && source(script_[s.value]));
+        const bool reached =
+            meets(reads_of(s), names) || (s.value != none && source(script_[s.value]));
         if (reached && (defines(s) || s.kind == Role::each)) names.insert(s.variables[0]);
       });
     });
@@ -108,7 +112,8 @@ class Planner {
   std::vector<VariableId> traced_by(const Node& node) const {
     if (!node.has_mean || (node.op == Op::mean && node.rerun && node.rerun->loop == none))
       return node.reads;
-    std::vector<VariableId> all = free_variables(script_, node, std::bind_front(&Planner::traced_by, this));
+    std::vector<VariableId> all =
+        free_variables(script_, node, std::bind_front(&Planner::traced_by, this));
     all.insert(all.end(), node.reads.begin(), node.reads.end());
     return all;
   }
@@ -116,7 +121,8 @@ class Planner {
   bool draws(const Statements& block) const {
     bool any = false;
     for (const Statement& statement : block) {
-      for_each_in_sight(statement, [&](const Statement& s) { any |= defines(s) && script_[s.value].has_draw; });
+      for_each_in_sight(
+          statement, [&](const Statement& s) { any |= defines(s) && script_[s.value].has_draw; });
     }
     return any;
   }
@@ -126,7 +132,8 @@ class Planner {
     bool any = false;
     for (std::size_t level = path_.size() - 1; level > 0; --level) {
       any = any || draws(*path_[level].block);
-      if (any && path_[level].owner->kind == Role::each && !path_[level].owner->in_line) return level;
+      if (any && path_[level].owner->kind == Role::each && !path_[level].owner->in_line)
+        return level;
     }
     return 0;
   }
@@ -189,7 +196,8 @@ class Planner {
 
   /// Also what no longer has the value that it had then: the names of a finished loop, and a
   /// sequence that may have grown.
-  Names to_run_again(const std::vector<const Statement*>& above, Names own, bool from_the_start) const {
+  Names to_run_again(const std::vector<const Statement*>& above, Names own,
+                     bool from_the_start) const {
     for (const Statement* outer : above) {
       for_each_in_sight(*outer, [&](const Statement& s) {
         const bool passing = &s != outer ? defines(s) : from_the_start && s.kind == Role::term;
@@ -212,8 +220,9 @@ class Planner {
     kept.push_back(std::move(copy));
   }
 
-  void require_clear(const Node& mean, const std::vector<const Statement*>& above, std::size_t level,
-                     const Names& random, const Names& needed, const Rerun& rerun) const {
+  void require_clear(const Node& mean, const std::vector<const Statement*>& above,
+                     std::size_t level, const Names& random, const Names& needed,
+                     const Rerun& rerun) const {
     for (const Statement* outer : above) {
       for_each_in_sight(*outer, [&](const Statement& s) {
         if (s.kind == Role::given && &s != outer && meets(s.variables, needed)) {
@@ -261,7 +270,8 @@ class Planner {
     const Node& node = script_[id];
     if (node.op == Op::terms && random.contains(node.variable)) {
       const std::string& name = script_.variables[node.variable].name;
-      throw script_.mistake(node.text, "a mean over one round cannot read a whole sequence that grows",
+      throw script_.mistake(node.text,
+                            "a mean over one round cannot read a whole sequence that grows",
                             fmt::format("name the terms that are meant, as in {}[1..t]", name));
     }
     for (const NodeId part : node.operands) require_named_terms(part, random);

@@ -21,13 +21,14 @@ NodeId Resolver::draw(const Syntax& law) {
     }
     power.insert(power.end(), points->sizes.begin(), points->sizes.end());
   } else {
-    node.law = law_named(law.word.empty() ? "categorical" : law.word == "uniform" ? "[]" : law.word);
+    node.law = law_named(law.word.empty()        ? "categorical"
+                         : law.word == "uniform" ? "[]"
+                                                 : law.word);
     if (std::ssize(arguments) != node.law->arguments) {
       throw script_.mistake(law.text, fmt::format("{} is not written so", law.word), usual_laws);
     }
-    const Syntax* called = law.word.empty() && arguments[0].form == Form::call
-                               ? arguments[0].parts.data()
-                               : nullptr;
+    const Syntax* called =
+        law.word.empty() && arguments[0].form == Form::call ? arguments[0].parts.data() : nullptr;
     if (called != nullptr && find(called->word) == none && !is_built_in(called->word)) {
       std::vector<std::string_view> names{"uniform"};
       for (const Law& other : all_laws()) names.push_back(other.name);
@@ -40,7 +41,8 @@ NodeId Resolver::draw(const Syntax& law) {
   node.order = static_cast<int>(power.size());
   node.operands.insert(node.operands.end(), power.begin(), power.end());
   const VariableId outside = scope_;
-  node.variable = bind(law.parts[0].word, law.text, {.kind = Variable::Kind::chance, .in_loop = loops_ > 0});
+  node.variable =
+      bind(law.parts[0].word, law.text, {.kind = Variable::Kind::chance, .in_loop = loops_ > 0});
   scope_ = outside;
   script_.has_draws = true;
   return add_node(script_, std::move(node));

@@ -12,8 +12,7 @@ namespace {
 template <ClaimScalar T>
 class CaseRunner final : public Runner<T, CaseRunner<T>> {
  public:
-  CaseRunner(const Script& script, Trial<T>& given)
-      : Runner<T, CaseRunner>(script), given_(given) {
+  CaseRunner(const Script& script, Trial<T>& given) : Runner<T, CaseRunner>(script), given_(given) {
     if (script.has_draws) history_ = std::make_unique<History<T>>(this->values_, given);
   }
 
@@ -30,7 +29,9 @@ class CaseRunner final : public Runner<T, CaseRunner<T>> {
       if constexpr (std::same_as<T, double>) {
         const auto& claims = given_.transcript().claims;
         const bool at_every_size = dynamic_cast<const ContinuousLaw*>(&reason) != nullptr;
-        if (std::ranges::any_of(claims, [&](const auto& c) { return at_every_size || slack(c) < 0; })) return;
+        if (std::ranges::any_of(claims,
+                                [&](const auto& c) { return at_every_size || slack(c) < 0; }))
+          return;
       }
       throw;
     }

@@ -13,14 +13,31 @@ namespace lemmacheck::detail::language {
 /// exponential never underflows to 0, and 0 / 0 is 0: a weight may be too small for `double`, and
 /// an arm that is not drawn is charged 0 over it.
 enum class Runs::Operation : std::uint8_t {
-  add, subtract, multiply, negate, least, greatest, less, at_most, equal, choose,
-  divide, exponential, other_row, event
+  add,
+  subtract,
+  multiply,
+  negate,
+  least,
+  greatest,
+  less,
+  at_most,
+  equal,
+  choose,
+  divide,
+  exponential,
+  other_row,
+  event
 };
 
 class Runs::Batch {
  public:
   Batch(const Runs& runs, std::uint64_t seed, Index first, std::vector<double>* log)
-      : runs_(runs), schedule_(runs.schedule_), seed_(seed), first_(first), log_(log), slots_(schedule_.slots) {}
+      : runs_(runs),
+        schedule_(runs.schedule_),
+        seed_(seed),
+        first_(first),
+        log_(log),
+        slots_(schedule_.slots) {}
 
   template <int Lanes>
   [[gnu::always_inline]] void run() {
@@ -30,7 +47,8 @@ class Runs::Batch {
         const Law* law = call.event->law;
         law != nullptr && law->takes == Law::Takes::weights ? pick<Lanes>(call) : happen(call);
         if (log_ == nullptr) continue;
-        for (const Schedule::Result& result : call.results) log_->push_back(slots_[result.slot].runs[0]);
+        for (const Schedule::Result& result : call.results)
+          log_->push_back(slots_[result.slot].runs[0]);
       } else {
         compute<Lanes>(step);
         if (log_ != nullptr) log_->push_back(slots_[step.result].runs[0]);
@@ -62,7 +80,8 @@ class Runs::Batch {
   struct Source {
     using Pack = typename VectorOf<double, Lanes>::Type;
 
-    [[gnu::always_inline]] Source(const Batch& batch, Schedule::Slot slot, double constant, Pack& room)
+    [[gnu::always_inline]] Source(const Batch& batch, Schedule::Slot slot, double constant,
+                                  Pack& room)
         : next(slot < 0 ? &room : static_cast<const void*>(batch.slots_[slot].runs.data())),
           stride(slot < 0 ? 0 : sizeof(Pack)) {
       if (slot < 0) room = Pack{} + constant;
@@ -79,7 +98,9 @@ class Runs::Batch {
   template <int Lanes>
   [[gnu::always_inline]] void compute(const Step& step) {
     using Pack = typename VectorOf<double, Lanes>::Type;
-    const auto constant = [&](Schedule::Slot slot) { return slot < 0 ? runs_.constants_[~slot] : 0; };
+    const auto constant = [&](Schedule::Slot slot) {
+      return slot < 0 ? runs_.constants_[~slot] : 0;
+    };
     const auto [first, second, third] = step.operands;
     Pack room[3];
     Source<Lanes> as(*this, first, constant(first), room[0]);
@@ -90,7 +111,7 @@ class Runs::Batch {
     const Pack nan = zero + not_a_number;
     Pack a, b, c, result;
 // A lambda would not share this function's instruction set.
-#define LEMMACHECK_FOR_ALL_RUNS(...)                                          \
+#define LEMMACHECK_FOR_ALL_RUNS(...)                                        \
   _Pragma("GCC unroll 4") for (Index i = 0; i < side_by_side; i += Lanes) { \
     as.read(a);                                                             \
     bs.read(b);                                                             \
@@ -126,13 +147,15 @@ class Runs::Batch {
         LEMMACHECK_FOR_ALL_RUNS(c = a / b, result = b != zero ? c : a == zero ? zero : nan);
       case Operation::exponential:
         LEMMACHECK_FOR_ALL_RUNS(c = a < -690 ? zero - 690 : a, c = c > 709 ? zero + 709 : c,
-                                result = a > 709 ? zero + infinity<double>() : a == -infinity<double>() ? zero : one,
+                                result = a > 709                    ? zero + infinity<double>()
+                                         : a == -infinity<double>() ? zero
+                                                                    : one,
                                 scale_by_exponential<Lanes>(result, c));
       case Operation::other_row:
       case Operation::event:
         break;
     }
-    // NOLINTEND(misc-redundant-expression)
+      // NOLINTEND(misc-redundant-expression)
 #undef LEMMACHECK_FOR_ALL_RUNS
     compute_one_by_one(schedule_.code[&step - runs_.steps_.data()]);
   }
@@ -140,8 +163,8 @@ class Runs::Batch {
   [[gnu::noinline]] void compute_one_by_one(const Schedule::Instruction& step) {
     const auto [a, b, c] = step.operands;
     for (Index run = 0; run < side_by_side; ++run) {
-      slots_[step.result.slot].runs[run] =
-          step.function->pointwise->rounded(std::array{value(a, run), value(b, run), value(c, run)}.data());
+      slots_[step.result.slot].runs[run] = step.function->pointwise->rounded(
+          std::array{value(a, run), value(b, run), value(c, run)}.data());
     }
   }
 
@@ -150,7 +173,8 @@ class Runs::Batch {
       const std::size_t count = min(draws_at_a_time, schedule_.draws - draw);
       std::array<double, draws_at_a_time> own{};
       for (Index run = 0; run < side_by_side; ++run) {
-        Stream{seed_, static_cast<std::uint64_t>(first_ + run)}.fill(draw, std::span(own).first((count + 3) / 4 * 4));
+        Stream{seed_, static_cast<std::uint64_t>(first_ + run)}.fill(
+            draw, std::span(own).first((count + 3) / 4 * 4));
         for (std::size_t i = 0; i < count; ++i) uniforms_[i].runs[run] = own[i];
       }
     }
@@ -188,15 +212,18 @@ class Runs::Batch {
     for (Index run = 0; run < side_by_side; ++run) {
       bool as_before = run > 0;
       for (std::size_t k = 0; k < operands_.size(); ++k)
-        as_before &= std::exchange(operands_[k], value(call.operands[k], run)) == value(call.operands[k], run);
+        as_before &= std::exchange(operands_[k], value(call.operands[k], run)) ==
+                     value(call.operands[k], run);
       if (law != nullptr) {
         if (!as_before) lawful_ = std::get<Law::Fault<double>>(law->fault)(operands_) == nullptr;
         Coins coins(drawn->runs[run], seed_, first_ + run, call.draw);
-        slots_[call.results[0].slot].runs[run] = lawful_ ? law->sample(operands_, coins) : not_a_number;
+        slots_[call.results[0].slot].runs[run] =
+            lawful_ ? law->sample(operands_, coins) : not_a_number;
         continue;
       }
       if (!as_before) take(*call.event->detour);
-      for (std::size_t k = 0; k < results_.size(); ++k) slots_[call.results[k].slot].runs[run] = results_[k];
+      for (std::size_t k = 0; k < results_.size(); ++k)
+        slots_[call.results[k].slot].runs[run] = results_[k];
     }
   }
 
@@ -223,17 +250,21 @@ class Runs::Batch {
 
 Runs::Runs(const Schedule& schedule) : schedule_(schedule) {
   const Core& rows = core();
-  const std::array wide{&rows.add,      &rows.subtract, &rows.multiply, &rows.negate,
-                        &rows.least,    &rows.greatest, &rows.less,     &rows.at_most,
-                        &rows.equal,    &rows.choose,   &rows.divide,   &pointwise_row("exp")};
+  const std::array wide{&rows.add,   &rows.subtract, &rows.multiply, &rows.negate,
+                        &rows.least, &rows.greatest, &rows.less,     &rows.at_most,
+                        &rows.equal, &rows.choose,   &rows.divide,   &pointwise_row("exp")};
   steps_.reserve(schedule.code.size());
   for (const Schedule::Instruction& instruction : schedule.code) {
     if (instruction.function == nullptr) {
       const Schedule::Call& call = schedule.calls[instruction.operands[0]];
       const Law* law = call.event->law;
       steps_.push_back({Operation::event, instruction.operands[0], {}});
-      const bool plain = law != nullptr && (law->takes == Law::Takes::weights || law->name == "bernoulli");
-      work_ += (plain ? 400 : law != nullptr && law->name == "beta" ? 12'000 : 1500) + 30 * call.operands.size();
+      const bool plain =
+          law != nullptr && (law->takes == Law::Takes::weights || law->name == "bernoulli");
+      work_ += (plain                                   ? 400
+                : law != nullptr && law->name == "beta" ? 12'000
+                                                        : 1500) +
+               30 * call.operands.size();
       continue;
     }
     Step step{static_cast<Operation>(std::ranges::find(wide, instruction.function) - wide.begin()),
@@ -244,7 +275,9 @@ Runs::Runs(const Schedule& schedule) : schedule_(schedule) {
       slot = ~static_cast<int>(constants_.size() - 1);
     }
     steps_.push_back(step);
-    work_ += step.operation < Operation::divide ? 20 : step.operation < Operation::other_row ? 70 : 200 * instruction.function->cost;
+    work_ += step.operation < Operation::divide      ? 20
+             : step.operation < Operation::other_row ? 70
+                                                     : 200 * instruction.function->cost;
   }
   charge_work(10 * steps_.size());
 }

@@ -17,7 +17,8 @@ class Scheduler {
         wanted_(wanted),
         steps_(circuit_.size()) {
     for (std::size_t e = 0; e < events_.size(); ++e) {
-      for (int i = 0; i < events_[e].results(); ++i) steps_[events_[e].first.id + i].event = static_cast<int>(e);
+      for (int i = 0; i < events_[e].results(); ++i)
+        steps_[events_[e].first.id + i].event = static_cast<int>(e);
     }
     charge_work(work_of_scheduling_a_step * steps_.size());
   }
@@ -43,12 +44,19 @@ class Scheduler {
     bool needed = false;
   };
 
-  int leader_of(int id) const { return steps_[id].event == none ? id : events_[steps_[id].event].first.id; }
-  bool is_draw(int id) const { return steps_[id].event != none && events_[steps_[id].event].law != nullptr; }
-  std::span<const Symbol> operands_of(int id) const {
-    return steps_[id].event != none ? events_[steps_[id].event].operands : circuit_.operands(Symbol::numbered(id));
+  int leader_of(int id) const {
+    return steps_[id].event == none ? id : events_[steps_[id].event].first.id;
   }
-  Schedule::Slot slot_of(Symbol x) const { return circuit_[x].constant ? ~x.id : steps_[x.id].slot; }
+  bool is_draw(int id) const {
+    return steps_[id].event != none && events_[steps_[id].event].law != nullptr;
+  }
+  std::span<const Symbol> operands_of(int id) const {
+    return steps_[id].event != none ? events_[steps_[id].event].operands
+                                    : circuit_.operands(Symbol::numbered(id));
+  }
+  Schedule::Slot slot_of(Symbol x) const {
+    return circuit_[x].constant ? ~x.id : steps_[x.id].slot;
+  }
 
   void mark_needed() {
     const auto need = [&](Symbol x) { steps_[leader_of(x.id)].needed = !circuit_[x].constant; };
@@ -111,7 +119,8 @@ class Scheduler {
     const Circuit::Step& step = circuit_[Symbol::numbered(id)];
     if (steps_[id].event == none) {
       const auto [a, b, c] = step.operands;
-      schedule_.code.push_back({step.function, {slot_of(a), slot_of(b), slot_of(c)}, give_slot(id), step.is_share});
+      schedule_.code.push_back(
+          {step.function, {slot_of(a), slot_of(b), slot_of(c)}, give_slot(id), step.is_share});
     } else {
       emit_event(events_[steps_[id].event]);
     }
@@ -124,7 +133,8 @@ class Scheduler {
 
   void emit_event(const Event& event) {
     schedule_.code.push_back({nullptr, {static_cast<int>(schedule_.calls.size())}, {}, false});
-    Schedule::Call& call = schedule_.calls.emplace_back(Schedule::Call{&event, {}, {}, schedule_.draws});
+    Schedule::Call& call =
+        schedule_.calls.emplace_back(Schedule::Call{&event, {}, {}, schedule_.draws});
     call.operands.reserve(event.operands.size());
     for (const Symbol x : event.operands) call.operands.push_back(slot_of(x));
     for (int i = 0; i < event.results(); ++i) call.results.push_back(give_slot(event.first.id + i));

@@ -22,7 +22,9 @@ thread_local Simulation* current_simulation = nullptr;
 class Summary {
  public:
   Summary(const Real& range, bool with_limits)
-      : low_(range.lower().to_double()), high_(range.upper().to_double()), with_limits_(with_limits) {}
+      : low_(range.lower().to_double()),
+        high_(range.upper().to_double()),
+        with_limits_(with_limits) {}
 
   /// One with no value counts as the worst for each limit.
   void add(Index run, double x) {
@@ -40,12 +42,16 @@ class Summary {
   }
 
   void write(Estimate& estimate, double error_probability) const {
-    if (count_ == 0 || !std::isfinite(mean_)) throw Undecided("no run has a finite value in floating point");
+    if (count_ == 0 || !std::isfinite(mean_))
+      throw Undecided("no run has a finite value in floating point");
     estimate.mean = Real::exactly(mean_);
     estimate.standard_error = sqrt(squares_ / max(count_ - 1, 1.0) / count_);
-    const double rounding = 1e-9 * (abs(largest_.value) + abs(least_.value) + (is_finite(low_) ? abs(low_) : 0) +
-                                    (is_finite(high_) ? abs(high_) : 0));
-    if (!with_limits_ || -least_.value < low_ - rounding || largest_.value > high_ + rounding) return;
+    estimate.is_steady = 20 * square(max(largest_.value - mean_, mean_ + least_.value)) < squares_;
+    const double rounding =
+        1e-9 * (abs(largest_.value) + abs(least_.value) + (is_finite(low_) ? abs(low_) : 0) +
+                (is_finite(high_) ? abs(high_) : 0));
+    if (!with_limits_ || -least_.value < low_ - rounding || largest_.value > high_ + rounding)
+      return;
     const double low = low_ + above_.least_mean(error_probability / 2) - rounding;
     const double high = high_ - below_.least_mean(error_probability / 2) + rounding;
     estimate.limits = Real::hull(Real::exactly(low), Real::exactly(high));
@@ -91,8 +97,8 @@ class Summary {
 };
 
 /// Plays some batches, and charges this thread for them whichever thread played them.
-std::vector<std::vector<double>> play_wave(const Runs& runs, std::uint64_t seed, Index first, Index batches,
-                                           bool on_one_thread) {
+std::vector<std::vector<double>> play_wave(const Runs& runs, std::uint64_t seed, Index first,
+                                           Index batches, bool on_one_thread) {
   std::vector<std::vector<double>> results(batches);
   std::vector<std::uint64_t> work(batches);
   const auto play = [&](Index b) {
@@ -112,7 +118,8 @@ std::vector<std::vector<double>> play_wave(const Runs& runs, std::uint64_t seed,
 }
 
 /// The laws are the costly part, so the outputs of all the runs come before them.
-std::string audit(const Schedule& schedule, const Runs& runs, std::uint64_t seed, std::span<const Index> chosen) {
+std::string audit(const Schedule& schedule, const Runs& runs, std::uint64_t seed,
+                  std::span<const Index> chosen) {
   try {
     for (const bool with_laws : {false, true}) {
       std::set<Index> seen;
@@ -120,7 +127,8 @@ std::string audit(const Schedule& schedule, const Runs& runs, std::uint64_t seed
         if (!seen.insert(run).second) continue;
         std::vector<double> log;
         runs.play(seed, run, &log);
-        if (std::string found = objection_to(schedule, log, with_laws); !found.empty()) return found;
+        if (std::string found = objection_to(schedule, log, with_laws); !found.empty())
+          return found;
       }
     }
   } catch (const TooCostly&) {
@@ -131,7 +139,8 @@ std::string audit(const Schedule& schedule, const Runs& runs, std::uint64_t seed
 }  // namespace
 
 double Tail::quantile(double share) const {
-  return sample[min(sample.size() - 1, static_cast<std::size_t>(share * static_cast<double>(sample.size())))];
+  return sample[min(sample.size() - 1,
+                    static_cast<std::size_t>(share * static_cast<double>(sample.size())))];
 }
 
 Simulation::Simulation(Settings settings)
@@ -157,15 +166,17 @@ Real Simulation::answer_for(const Estimate& estimate) const {
     case Answer::spread:
       break;
   }
-  if (estimate.standard_error == 0 && !estimate.mean.is_exact()) return estimate.mean;
-  const Real reach = Real::exactly(errors_in_a_spread * estimate.standard_error + 1e-9 * abs(estimate.mean.to_double()));
+  if (!estimate.is_steady) return estimate.limits;
+  const Real reach = Real::exactly(errors_in_a_spread * estimate.standard_error +
+                                   1e-9 * abs(estimate.mean.to_double()));
   return estimate.mean + Real::hull(-reach, reach);
 }
 
 template <ClaimScalar T>
 bool Simulation::sum(const Schedule& schedule, Averaged& averaged) const {
   // About what a few hundred runs would cost.
-  const std::uint64_t most_work = (std::same_as<T, Real> ? 30 : 1) * (1'000'000 + 30 * schedule.code.size());
+  const std::uint64_t most_work =
+      (std::same_as<T, Real> ? 30 : 1) * (1'000'000 + 30 * schedule.code.size());
   if (!schedule.is_finite) return false;
   try {
     const std::vector<T> means = sum_over_outcomes<T>(schedule, most_work);
@@ -190,23 +201,31 @@ void Simulation::sample(const Schedule& schedule, Averaged& averaged, bool with_
   const std::uint64_t start = work_done();
   std::vector<Summary> summaries;
   for (const Estimate& output : averaged.outputs) summaries.emplace_back(output.range, with_limits);
-  const auto most_batches = static_cast<Index>(most_results_in_a_wave / Runs::side_by_side / schedule.outputs.size());
-  const Index wave = max<Index>(1, min(most_batches, max(2 * available_threads(), static_cast<Index>(work_of_a_wave / runs.work()))));
+  const auto most_batches =
+      static_cast<Index>(most_results_in_a_wave / Runs::side_by_side / schedule.outputs.size());
+  const Index wave = max<Index>(
+      1, min(most_batches,
+             max(2 * available_threads(), static_cast<Index>(work_of_a_wave / runs.work()))));
   Index& run = averaged.runs;
   while (run < settings_.runs) {
     const Index batches = min(wave, 1 + (settings_.runs - run - 1) / Runs::side_by_side);
-    for (const std::vector<double>& results : play_wave(runs, seed, run, batches, settings_.on_one_thread)) {
+    for (const std::vector<double>& results :
+         play_wave(runs, seed, run, batches, settings_.on_one_thread)) {
       for (Index lane = 0; lane < Runs::side_by_side; ++lane, ++run) {
-        for (std::size_t i = 0; i < summaries.size(); ++i) summaries[i].add(run, results[i * Runs::side_by_side + lane]);
+        for (std::size_t i = 0; i < summaries.size(); ++i)
+          summaries[i].add(run, results[i * Runs::side_by_side + lane]);
         const double last = results[results.size() - Runs::side_by_side + lane];
-        if (averaged.tail && averaged.tail->sample.size() < most_kept_for_quantiles && !std::isnan(last))
+        if (averaged.tail && averaged.tail->sample.size() < most_kept_for_quantiles &&
+            !std::isnan(last))
           averaged.tail->sample.push_back(last);
       }
       charge_work((with_limits ? 40 : 10) * results.size());
     }
-    if (settings_.go_on && !settings_.go_on(static_cast<double>(run) / static_cast<double>(settings_.runs))) break;
+    if (settings_.go_on &&
+        !settings_.go_on(static_cast<double>(run) / static_cast<double>(settings_.runs)))
+      break;
   }
-  work_of_runs_ += work_done() - start;
+  if (settings_.work_of_runs != nullptr) *settings_.work_of_runs += work_done() - start;
   runs_ = max(runs_, run);
   if (averaged.tail) std::ranges::sort(averaged.tail->sample);
   std::vector<Index> telling;
@@ -229,14 +248,18 @@ Averaged& Simulation::average(const Key& key, const Schedule& schedule, Averaged
   Averaged made = std::move(blank);
   made.outputs.resize(schedule.outputs.size() - (made.tail ? 1 : 0));
   // An estimate that entered the lottery is no constant, so nothing is known of this mean.
-  const bool has_limits = std::same_as<T, Real> && !(schedule.lottery.rerun.rests_on_mean && runs_ > 0);
+  const bool has_limits =
+      std::same_as<T, Real> && !(schedule.lottery.rerun.rests_on_mean && runs_ > 0);
   if (has_limits) {
     const std::vector<Real> ranges = ranges_of(schedule, made.outputs.size());
     for (std::size_t i = 0; i < made.outputs.size(); ++i) made.outputs[i].range = ranges[i];
   }
   if (!sum<T>(schedule, made)) sample(schedule, made, has_limits);
   if (!has_limits) {
-    for (Estimate& output : made.outputs) output.limits = output.range;
+    for (Estimate& output : made.outputs)
+      output = {.mean = output.mean,
+                .standard_error = output.standard_error,
+                .is_steady = output.is_steady};
   }
   if (made.tail && made.tail->sample.empty()) made.tail.reset();
   return means_[key] = std::move(made);

@@ -33,7 +33,8 @@ enum class Follow { mentions, reads };
 void add_reads(const Script& script, const Statement& statement, Follow follow, Variables& reads) {
   for (const NodeId id : nodes_of(statement)) {
     reads.insert(script[id].reads.begin(), script[id].reads.end());
-    if (follow == Follow::mentions) reads.insert(script[id].mentions.begin(), script[id].mentions.end());
+    if (follow == Follow::mentions)
+      reads.insert(script[id].mentions.begin(), script[id].mentions.end());
   }
 }
 
@@ -112,7 +113,8 @@ bool can_be_met(const Script& script, const Statements& statements) {
 /// Keeps of a list of statements the given ones, and the definitions that they read.
 class Slice {
  public:
-  Slice(const Script& script, const Statements& all, Follow follow = Follow::mentions) : script_(script), all_(all), follow_(follow) {}
+  Slice(const Script& script, const Statements& all, Follow follow = Follow::mentions)
+      : script_(script), all_(all), follow_(follow) {}
 
   void keep(const Statement& statement) {
     kept_.insert(&statement);

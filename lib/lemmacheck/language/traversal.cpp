@@ -234,9 +234,11 @@ void compute_best(Evaluator<T>& values, Cell<T>& cell) {
     terms.push_back(values.number(*cell.operands[0]));
     positions.push_back(position);
   }
-  const T best = first_best<T>(values, {terms.data(), std::ssize(terms), 1}, node.function->joins == "max", node.text);
+  const T best = first_best<T>(values, {terms.data(), std::ssize(terms), 1},
+                               node.function->joins == "max", node.text);
   if constexpr (std::same_as<T, Symbol>) {
-    if (!node.domain->is_integer_range() || node.operands.size() > 1) throw Opaque("an argmin or an argmax depends on it", node.text);
+    if (!node.domain->is_integer_range() || node.operands.size() > 1)
+      throw Opaque("an argmin or an argmax depends on it", node.text);
     const Index first = values.integer(node.domain->operands[0]);
     cell.number = first == 1 ? best : best + (first - 1);
   } else {
@@ -253,7 +255,8 @@ T first_best(Evaluator<T>& values, View<T> x, bool largest, std::string_view pla
     Symbol best = x[0];
     Symbol position = 1;
     for (Index i = 1; i < x.size(); ++i) {
-      position = apply("(if)", largest ? apply("(<)", best, x[i]) : apply("(<)", x[i], best), i + 1, position);
+      position = apply("(if)", largest ? apply("(<)", best, x[i]) : apply("(<)", x[i], best), i + 1,
+                       position);
       best = largest ? greatest(best, x[i]) : least(best, x[i]);
     }
     values.lottery->note_position(position, x.size());

@@ -15,7 +15,8 @@ constexpr std::size_t fewest_to_round = 200;
 
 Word Words<double>::apply(const Function& function, Word a, Word b, Word c) {
   // An arm that is not drawn is charged 0 over a probability that may have underflowed.
-  if (a == 0 && b == 0 && &function == &core().divide && std::fetestexcept(FE_UNDERFLOW) != 0) return 0;
+  if (a == 0 && b == 0 && &function == &core().divide && std::fetestexcept(FE_UNDERFLOW) != 0)
+    return 0;
   return of(function.pointwise->rounded(std::array{value(a), value(b), value(c)}.data()));
 }
 
@@ -74,7 +75,8 @@ std::optional<int> Words<Real>::quick_order(Word a, Word b) {
   return entries_[b].high < entries_[a].low ? std::optional(1) : std::nullopt;
 }
 
-std::optional<Word> Words<Real>::without_arithmetic(const Function& function, Word a, Word b, Word c) {
+std::optional<Word> Words<Real>::without_arithmetic(const Function& function, Word a, Word b,
+                                                    Word c) {
   const Core& rows = core();
   if (&function == &rows.choose && a < 2) return a == 1 ? b : c;
   if (entries_[a].fault) return a;
@@ -83,7 +85,8 @@ std::optional<Word> Words<Real>::without_arithmetic(const Function& function, Wo
   if ((&function == &rows.add || &function == &rows.subtract) && b == 0) return a;
   if (&function == &rows.add && a == 0) return b;
   if (&function == &rows.multiply && (a == 1 || b == 1)) return a == 1 ? b : a;
-  const bool compares = &function == &rows.less || &function == &rows.at_most || &function == &rows.equal;
+  const bool compares =
+      &function == &rows.less || &function == &rows.at_most || &function == &rows.equal;
   const bool picks = &function == &rows.least || &function == &rows.greatest;
   const std::optional<int> order = compares || picks ? quick_order(a, b) : std::nullopt;
   if (!order) return std::nullopt;

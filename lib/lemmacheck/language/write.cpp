@@ -92,8 +92,9 @@ class Writer {
         if (!latex_ && script_.variables[s.variables[0]].value == none) return on_one_line(s.text);
         return let + definition_of(s.variables[0]);
       case Statement::Kind::term:
-        return let + fmt::format(fmt::runtime(pick("{{{}}}_{{{}}}", "{}[{}]")), names,
-                                 write(s.index)) + is + write(s.value);
+        return let +
+               fmt::format(fmt::runtime(pick("{{{}}}_{{{}}}", "{}[{}]")), names, write(s.index)) +
+               is + write(s.value);
       case Statement::Kind::assume:
         return word(pick("if", "assume")) + write(s.value);
       case Statement::Kind::claim:
@@ -220,9 +221,10 @@ class Writer {
     const std::string_view power = sizes.empty()       ? ""
                                    : sizes.size() == 1 ? pick("^{#0}", "^#a0")
                                                        : pick("^{#p0 \\times #p1}", "^(#0, #1)");
-    return {filled(pattern_of(law.name, law.notation, latex_), all.first(all.size() - sizes.size())) +
-                filled(power, sizes),
-            atom};
+    return {
+        filled(pattern_of(law.name, law.notation, latex_), all.first(all.size() - sizes.size())) +
+            filled(power, sizes),
+        atom};
   }
 
   Written mean(const Node& node) const {

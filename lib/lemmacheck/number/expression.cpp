@@ -16,7 +16,9 @@ const Expression* expression_of(const Real& x) {
 }
 
 int operations_in(const Real& x) {
-  return x.is_exact() ? 0 : expression_of(x) != nullptr ? expression_of(x)->size : longest_expression;
+  return x.is_exact()                  ? 0
+         : expression_of(x) != nullptr ? expression_of(x)->size
+                                       : longest_expression;
 }
 
 }  // namespace

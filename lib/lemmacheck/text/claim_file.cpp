@@ -1,6 +1,8 @@
 #include <lemmacheck/text/claim_file.hpp>
 
+#include <lemmacheck/bound/detail/claim_evidence.hpp>
 #include <lemmacheck/certify/detail/prover.hpp>
+#include <lemmacheck/language/detail/reruns.hpp>
 #include <lemmacheck/language/detail/resolver.hpp>
 #include <lemmacheck/language/detail/runner.hpp>
 #include <lemmacheck/language/detail/steps.hpp>
@@ -37,6 +39,51 @@ void add_data(const Script& script, const Statements& statements, Claim& claim) 
   }
 }
 
+void for_each_mean(const Script& script, NodeId id, const std::function<void(const Node&)>& visit) {
+  if (script[id].op == Op::mean) return visit(script[id]);
+  if (!script[id].has_mean) return;
+  for (const NodeId part : parts_of(script, script[id])) for_each_mean(script, part, visit);
+}
+
+/// The horizon is the input that the first loop with a draw runs up to.
+void add_chance(const std::shared_ptr<const Script>& script, const Step& step,
+                const Statements& executed, Claim& claim) {
+  std::string horizon;
+  const auto draws = [&](const Statement& s) {
+    return s.value != none && (*script)[s.value].has_draw;
+  };
+  for_each_statement(step.statements, [&](const Statement& s) {
+    claim.has_draws |= draws(s);
+    if (s.kind == Statement::Kind::given && s.domain->is_integer_range() && !s.repeats) {
+      for (const VariableId id : s.variables) claim.sizes.push_back(script->variables[id].name);
+    }
+    if (s.kind != Statement::Kind::each || !horizon.empty() || std::ranges::none_of(s.body, draws))
+      return;
+    for (const VariableId id : (*script)[s.domain->operands.back()].reads) {
+      if (std::ranges::count(claim.sizes, script->variables[id].name) > 0)
+        horizon = script->variables[id].name;
+    }
+  });
+  bool has_mean = false;
+  for_each_statement(executed, [&](const Statement& s) {
+    for (const NodeId id : nodes_of(s)) {
+      for_each_mean(*script, id, [&](const Node& mean) {
+        has_mean = true;
+        claim.averages_all_rounds |= mean.rerun->loop == none;
+      });
+    }
+  });
+  if (!claim.has_draws) claim.sizes.clear();
+  if (!claim.has_draws || !has_mean) return;
+  claim.measure = [body = Claim{.in_double = claim.in_double,
+                                .in_real = claim.in_real,
+                                .listing = claim.listing,
+                                .sizes = claim.sizes},
+                   script, horizon](const Effort& effort) {
+    return detail::gather_evidence(body, *script, horizon, effort);
+  };
+}
+
 void give_body(const std::shared_ptr<const Script>& script, Step step, bool alone, Claim& claim) {
   const auto statements = std::make_shared<const Statements>(std::move(step.executed));
   if (claim.about.statement.empty() && !step.statements.empty()) {
@@ -55,6 +102,7 @@ void give_body(const std::shared_ptr<const Script>& script, Step step, bool alon
   if (claim.kind == Kind::erratum)
     claim.basis += fmt::format("erratum at {}\n", claim.about.witness);
   add_data(*script, step.statements, claim);
+  add_chance(script, step, *statements, claim);
 }
 
 }  // namespace

@@ -12,7 +12,19 @@ struct KnobBudget {
   std::uint64_t seed = 1;
   double seconds = 0;
   std::function<void(double share)> progress{};
+  Index play_off_factor = 8;  ///< How many times as many runs the leaders get.
 };
+
+struct Score {
+  double value = 0;  ///< Higher is nearer to a violation.
+  bool sampled = false;
+};
+
+/// Gives nothing if a hypothesis fails. It is called from several threads at once.
+using Scorer = std::function<std::optional<Score>(const Pick&, const Sampling&)>;
+
+/// By regret over bound.
+Scorer scorer_for(const Bound& bound);
 
 struct KnobSearchResult {
   std::optional<Pick> best{};
@@ -22,7 +34,7 @@ struct KnobSearchResult {
 };
 
 /// `shapes` give the families, sizes and numbers of knobs. If every try throws, so does this.
-KnobSearchResult search_knobs(const Bound& bound, const std::vector<Pick>& shapes,
+KnobSearchResult search_knobs(const Scorer& scorer, const std::vector<Pick>& shapes,
                               const KnobBudget& budget);
 
 }  // namespace lemmacheck::detail

@@ -46,6 +46,10 @@ class Examiner {
   bool sampled() const { return sampled_; }
   /// The first `PastLimit`. It refuses the claim, unless a witness is found.
   const std::exception_ptr& refusal() const { return refusal_; }
+  bool has_draws() const { return claim_.has_draws; }
+  /// Whether a mean could not be summed in some case, and whether that was for a continuous law.
+  bool met_large_mean() const { return met_large_mean_; }
+  bool met_continuous_law() const { return met_continuous_law_; }
   /// Empty unless a case with such an input was too costly.
   std::vector<OpenEnd> limited_open_ends() const;
 
@@ -62,6 +66,8 @@ class Examiner {
   std::exception_ptr refusal_;
   std::uint64_t work_on_suspects_ = 0;
   bool sampled_ = false;
+  bool met_large_mean_ = false;
+  bool met_continuous_law_ = false;
   bool open_end_limited_ = false;
 };
 

@@ -20,6 +20,9 @@ struct Round {
 /// Cheap rounds come first, so that an easy claim gets its verdict at once.
 std::vector<Round> plan_rounds(const Claim& claim, const CheckOptions& options);
 
+/// For the simulations of a claim file.
+double share_of_usual_runs(const CheckOptions& options);
+
 /// "default", or the flags that changed it.
 std::string budget_name(const CheckOptions& options);
 

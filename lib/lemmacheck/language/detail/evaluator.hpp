@@ -77,7 +77,9 @@ struct Sequence {
   Index highest = 0;
   std::vector<Term> terms{};  ///< Those after the first and those before it, in turn.
 
-  bool has(Index i) const { return count > 0 && place(i) < terms.size() && terms[place(i)].epoch == epoch; }
+  bool has(Index i) const {
+    return count > 0 && place(i) < terms.size() && terms[place(i)].epoch == epoch;
+  }
   std::size_t place(Index i) const { return i >= first ? 2 * (i - first) : 2 * (first - i) - 1; }
 };
 
@@ -184,7 +186,8 @@ class Evaluator {
   // For an evaluator on `Symbol` with a host.
   void withhold_from_host(VariableId id) { symbolic_.push_back(id); }
   bool is_for_host(const Node& node) const {
-    return host.index() > 0 && std::ranges::find_first_of(node.reads, symbolic_) == node.reads.end();
+    return host.index() > 0 &&
+           std::ranges::find_first_of(node.reads, symbolic_) == node.reads.end();
   }
   View<T> value_of(VariableId id);
   /// The lowest and the highest index of a sequence so far.

@@ -36,10 +36,12 @@ class History final : public Drawer<T> {
   };
 
   Record& record_of(const Node& node, const Grid<T>& out);
+  bool is_replayed(const Record& record) const;
   const T& replayed(const Record& record) const;
   const T& next_number(Stock& stock, Block<T> block, Index entries);
   T finite_outcome(const Node& node, std::span<const T> parameters, Record& record, Index entries);
-  T continuous_outcome(const Node& node, std::span<const T> parameters, Record& record, Index entries);
+  T continuous_outcome(const Node& node, std::span<const T> parameters, Record& record,
+                       Index entries);
 
   Evaluator<T>& values_;
   Trial<T>& given_;

@@ -47,7 +47,8 @@ class NumberedRows {
 
   void grow() {
     table_.assign(2 * table_.size(), empty);
-    for (std::uint32_t i = 0; i < count_; ++i) find(std::span(words_).subspan(i * width_, width_)) = i;
+    for (std::uint32_t i = 0; i < count_; ++i)
+      find(std::span(words_).subspan(i * width_, width_)) = i;
   }
 
   std::size_t width_;

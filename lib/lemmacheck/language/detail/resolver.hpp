@@ -101,7 +101,7 @@ class Resolver {
   VariableId scope_ = none;  ///< The last name in sight. Each knows the one before it.
   std::map<VariableId, const Syntax*> functions_;
   std::map<VariableId, NodeId> arguments_;  ///< Of parameters that stand for them unevaluated.
-  std::set<VariableId> averaging_;  ///< The functions that take a mean.
+  std::set<VariableId> averaging_;          ///< The functions that take a mean.
   int loops_ = 0;
   int steps_ = 0;
   int links_ = 0;

@@ -14,7 +14,8 @@ class Runs {
 
   /// Plays the runs from `first` on, and gives all of the first output, then all of the next. One
   /// that has no value is NaN. `log`, if given, gets every result of the first run, in order.
-  std::vector<double> play(std::uint64_t seed, Index first, std::vector<double>* log = nullptr) const;
+  std::vector<double> play(std::uint64_t seed, Index first,
+                           std::vector<double>* log = nullptr) const;
   /// What `play` charges, apart from its detours.
   std::uint64_t work() const { return work_; }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// The steps of a lottery that some outputs need, in an order that keeps few values at a time. A draw
-// is made when it is first needed, and each step as soon as its draws are. So a sum of draws keeps
-// its running total alone, wherever it is written.
+// The steps of a lottery that some outputs need, in an order that keeps few values at a time. A
+// draw is made when it is first needed, and each step as soon as its draws are. So a sum of draws
+// keeps its running total alone, wherever it is written.
 
 #include <lemmacheck/language/detail/lottery.hpp>
 
@@ -52,10 +52,12 @@ struct Schedule {
 template <ClaimScalar T>
 std::vector<T> sum_over_outcomes(const Schedule& schedule, std::uint64_t most_work);
 
-/// Of an exact lottery: encloses the first `count` outputs, over all outcomes that give them values.
+/// Of an exact lottery: encloses the first `count` outputs, over all outcomes that give them
+/// values.
 std::vector<Real> ranges_of(const Schedule& schedule, std::size_t count);
 
-/// Of an exact lottery: repeats a run in `Real` from its `log`, and says how it differs, if it does.
+/// Of an exact lottery: repeats a run in `Real` from its `log`, and says how it differs, if it
+/// does.
 std::string objection_to(const Schedule& schedule, std::span<const double> log, bool with_laws);
 
 }  // namespace lemmacheck::detail::language

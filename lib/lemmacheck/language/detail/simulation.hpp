@@ -11,6 +11,7 @@ namespace lemmacheck::detail::language {
 struct Estimate {
   Real mean{};  ///< An enclosure, if it was summed.
   double standard_error = 0;
+  bool is_steady = false;  ///< It varies, and no one run accounts for much of that.
   Real limits = Real::hull(-Real::infinity(), Real::infinity());
   Real range = limits;
 };
@@ -39,7 +40,7 @@ class Simulation {
   enum class Answer {
     mean,
     limits,
-    spread,  ///< Within six standard errors, which guarantees nothing.
+    spread,  ///< Within six standard errors where it is steady, which guarantees nothing.
     range
   };
 
@@ -51,6 +52,7 @@ class Simulation {
     bool audits = false;  ///< Some runs are repeated in `Real`.
     /// Told the finished share of a mean's runs. If it returns false, they end there.
     std::function<bool(double)> go_on{};
+    std::uint64_t* work_of_runs = nullptr;  ///< If given, the work of the runs is added to it.
   };
 
   explicit Simulation(Settings settings);
@@ -69,7 +71,6 @@ class Simulation {
 
   const std::map<Key, Averaged>& means() const { return means_; }
   Index runs() const { return runs_; }  ///< The most for any mean; 0 if all were summed.
-  std::uint64_t work_of_runs() const { return work_of_runs_; }
   Index runs_without_value() const { return runs_without_value_; }
   /// Why the runs in `double` cannot be trusted, if the audit has found a reason.
   const std::string& objection() const { return objection_; }
@@ -88,7 +89,6 @@ class Simulation {
   std::uint64_t limited_ = 0;
   Index runs_ = 0;
   Index runs_without_value_ = 0;
-  std::uint64_t work_of_runs_ = 0;
   std::uint64_t work_of_audits_ = 0;
   std::string objection_;
 };

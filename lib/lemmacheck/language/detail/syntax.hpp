@@ -29,8 +29,8 @@ enum class Form {
   sign,       ///< its usual spelling
   generator,  ///< name: domain, and perhaps a filter
   prose,
-  law,     ///< name, or none for weights: the name drawn, a list of sizes, parameters or a domain
-  event,   ///< condition
+  law,    ///< name, or none for weights: the name drawn, a list of sizes, parameters or a domain
+  event,  ///< condition
   // Expressions.
   number,
   name,

@@ -1,7 +1,7 @@
 #pragma once
 
-// The values of a sum over outcomes, each as one word. Equal words stand for equal values, so states
-// are merged by comparing words.
+// The values of a sum over outcomes, each as one word. Equal words stand for equal values, so
+// states are merged by comparing words.
 
 #include <lemmacheck/language/detail/numbered_rows.hpp>
 #include <lemmacheck/language/detail/schedule.hpp>

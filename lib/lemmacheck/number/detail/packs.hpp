@@ -17,7 +17,8 @@ struct VectorOf {
 /// Multiplies `scale` by e^x, for x from -700 to 709.
 template <int Lanes>
 [[gnu::always_inline]] inline void scale_by_exponential(
-    typename VectorOf<double, Lanes>::Type& scale, const typename VectorOf<double, Lanes>::Type& x) {
+    typename VectorOf<double, Lanes>::Type& scale,
+    const typename VectorOf<double, Lanes>::Type& x) {
   using Pack = typename VectorOf<double, Lanes>::Type;
   using Bits = typename VectorOf<std::uint64_t, Lanes>::Type;
   // Adding this leaves the nearest integer, with the exponent's bias, in the lowest bits.

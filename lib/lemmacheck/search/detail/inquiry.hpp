@@ -17,7 +17,9 @@ class Inquiry {
   static constexpr int steering_digits = 110;
 
   Inquiry(Examiner& examiner, std::uint64_t seed, const Deadline& deadline)
-      : dice(rc::Random(seed)), examiner_(examiner), deadline_(deadline) {}
+      : dice(rc::Random(seed)), examiner_(examiner), deadline_(deadline) {
+    sizes.has_draws = examiner.has_draws();
+  }
 
   /// Runs the case, which fits the tape to the domains. The reading lasts until the next run.
   const Reading<double>& run(Tape<double>& tape, const Style& style = {});

@@ -13,6 +13,9 @@ class Sizes {
  public:
   /// Of a range of n integers, only the first n^reach are used.
   double reach = 1;
+  /// A case with draws may cost too much at any size. Its sizes in `Real` then start small, and
+  /// grow.
+  bool has_draws = false;
 
   /// `block`, which is at that place in a case, less the integers that are too large for now.
   template <ClaimScalar T>
@@ -31,6 +34,10 @@ class Sizes {
     double highest = largest_integer;
     double afforded = 1;
   };
+  template <ClaimScalar T>
+  bool has_ceiling(const Block<T>& block) const;
+  template <ClaimScalar T>
+  Ceiling ceiling_at(std::size_t place) const;
   template <ClaimScalar T>
   static constexpr std::size_t scalar = std::same_as<T, Real> ? 1 : 0;
 
