@@ -45,8 +45,8 @@ Series regret_series(const Run& run, std::string label, Style style, Abscissa x,
     series.points.push_back({static_cast<double>(m.*x), m.regret / scale});
     // Several bands would hide one another, and in a ratio they would flatten the lines.
     if (m.runs == 0 || unit || style != Style::measured) continue;
-    series.points.back().low = m.low;
-    series.points.back().high = m.high;
+    series.points.back().low = std::isfinite(m.low) ? m.low : m.regret;
+    series.points.back().high = std::isfinite(m.high) ? m.high : m.regret;
   }
   return series;
 }
@@ -65,7 +65,11 @@ Figure regret_against(const Run& run, Abscissa x) {
 
 std::string band_remark(const Run& run) {
   if (std::ranges::count(run, 0, &Measurement::runs) == std::ssize(run))
-    return " The regret is computed, not sampled.";
+    return " It is computed, not sampled.";
+  if (!std::isfinite(run.back().low) && !std::isfinite(run.back().high))
+    return " It is estimated, with no confidence limits.";
+  if (!std::isfinite(run.back().low) || !std::isfinite(run.back().high))
+    return " The band reaches to the one confidence limit that there is.";
   return run.size() > 1 ? " The band holds the confidence limits."
                         : " The bar holds the confidence limits.";
 }
@@ -171,9 +175,54 @@ std::optional<Figure> dimension_figure(const Evidence& evidence) {
   return figure;
 }
 
+Figure quantile_figure(const Run& run, const Terms& terms) {
+  Figure figure{.name = "quantiles",
+                .caption = "The event's random side. The claim holds where the quantile at its "
+                           "level stays short of the threshold. The band holds the middle 80% of "
+                           "the runs.",
+                .x = {terms.horizon, true},
+                .y = {"value", true},
+                .series = {{"median", Style::measured},
+                           {"quantile at the level claimed", Style::comparison},
+                           {"threshold", Style::bound}}};
+  for (const Measurement& m : run) {
+    if (!m.quantiles) continue;
+    const auto x = static_cast<double>(m.horizon);
+    const Quantiles& q = *m.quantiles;
+    figure.series[0].points.push_back({x, q.median, q.tenth, q.nine_tenths});
+    figure.series[1].points.push_back({x, q.at_bound});
+    figure.series[2].points.push_back({x, q.threshold});
+  }
+  return figure;
+}
+
+std::vector<Figure> claim_file_figures(const Evidence& evidence, const Run& run) {
+  const Terms terms(evidence);
+  if (terms.horizon.empty()) return {};
+  Figure figure = regret_against(run, &Measurement::horizon);
+  figure.name = "mean";
+  figure.x = {terms.horizon, true};
+  figure.y.label = "mean";
+  figure.caption = fmt::format("{} against {}: {}.{}", shortened(run[0].learner, 80), terms.horizon,
+                               with_commas({run[0].instance, terms.at_dimension(run[0])}), band_remark(run));
+  if (run[0].is_equation) figure.series[1].label = "other side";
+  // Far from the bound, the trivial one would flatten the rest.
+  if (run[0].is_equation || !(std::abs(run.back().trivial) < 1000 * std::abs(run.back().bound)))
+    figure.series.pop_back();
+  const Measurement& worst = *evidence.worst;
+  mark_worst(figure, worst, nullptr, "worst instance found");
+  if (std::ranges::none_of(run, [&](const Measurement& m) { return m.horizon == worst.horizon && m.bound == worst.bound; })) {
+    figure.series.push_back({"its own bound", Style::bound, {{static_cast<double>(worst.horizon), worst.bound}}});
+  }
+  if (std::ranges::none_of(run, [](const Measurement& m) { return m.quantiles.has_value(); }))
+    return {figure};
+  return {figure, quantile_figure(run, terms)};
+}
+
 std::vector<Figure> evidence_figures(const Evidence& evidence) {
   const std::vector<Run> runs = runs_of(evidence);
   if (runs.empty()) return {};
+  if (evidence.is_of_claim_file()) return claim_file_figures(evidence, runs[0]);
   std::vector<Figure> figures{horizon_figure(runs[0], runs)};
   figures[0].name = "regret";
   if (const auto worst = worst_beside(runs[0], evidence)) {
@@ -245,6 +294,21 @@ Figure slack_figure(SlackCurve curve) {
 }
 
 }  // namespace
+
+Terms::Terms(const Evidence& evidence) : are_names(evidence.is_of_claim_file()) {
+  if (!are_names) return;
+  quantity = shortened(evidence.quantity, 80);
+  horizon = evidence.horizon_name;
+  dimension = evidence.dimension_name;
+}
+
+std::string Terms::at_dimension(const Measurement& m) const {
+  return dimension.empty() ? "" : dimension + (are_names ? " = " : " ") + grouped(m.dimension);
+}
+
+std::string Terms::at_horizon(const Measurement& m) const {
+  return horizon.empty() ? "" : horizon + (are_names ? " = " : " ") + grouped(m.horizon);
+}
 
 std::vector<Run> runs_of(const Evidence& evidence) {
   return runs_along(evidence, &Measurement::horizon, &Measurement::dimension);

@@ -62,7 +62,8 @@ std::string disproof(const Result& result) {
     return "Refuted: the exact witness below meets the hypotheses and breaks it.";
   }
   const double error = result.evidence ? result.evidence->error_probability : 0;
-  return "Contradicted by simulation: a confidence limit puts the expected regret above the bound" +
+  const bool is_regret = !result.evidence || !result.evidence->is_of_claim_file();
+  return fmt::format("Contradicted by simulation: a confidence limit puts {} the bound", is_regret ? "the expected regret above" : "the mean beyond") +
          (error > 0 ? fmt::format(", with error probability at most {}.", probability(error))
                     : ".");
 }
@@ -101,8 +102,14 @@ std::string counted(std::int64_t count, std::string_view noun) {
 }
 
 std::string rounded(double value) {
+  if (std::isinf(value)) return value > 0 ? "∞" : "−∞";
   const bool whole = std::abs(value) >= 1000 && std::abs(value) < 1e12;
   return whole ? grouped(std::llround(value)) : fmt::format("{:.4g}", value);
+}
+
+std::string with_commas(std::vector<std::string> parts) {
+  std::erase(parts, "");
+  return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 std::string probability(double value) { return replaced(fmt::format("{:g}", value), "e-0", "e-"); }
@@ -171,8 +178,9 @@ std::string growth_sentence(const Evidence& evidence) {
   const std::vector<Run> runs = runs_of(evidence);
   if (runs.empty()) return "";
   const auto fitted = growth_exponent(runs[0], &Measurement::regret);
-  if (!fitted) return "";
-  std::string sentence = fmt::format("Growth in the horizon ({}): fitted exponent {:.2f}",
+  if (!fitted || runs[0][0].quantiles) return "";
+  const Terms terms(evidence);
+  std::string sentence = fmt::format("Growth in {} ({}): fitted exponent {:.2f}", terms.are_names ? terms.horizon : "the horizon",
                                      runs[0][0].instance, *fitted);
   if (evidence.stated_exponent) {
     sentence +=
@@ -184,14 +192,21 @@ std::string growth_sentence(const Evidence& evidence) {
   return sentence + ".";
 }
 
-std::string worst_sentence(const Measurement& worst) {
+std::string worst_sentence(const Evidence& evidence) {
+  if (!evidence.worst) return "";
+  const Measurement& worst = *evidence.worst;
+  const Terms terms(evidence);
+  const std::string where =
+      terms.are_names
+          ? fmt::format("instance found: {}. There {} is",
+                        with_commas({worst.instance, terms.at_horizon(worst), terms.at_dimension(worst)}), terms.quantity)
+          : fmt::format("adversary found: {}, at {} in {}. Regret", worst.instance,
+                        terms.at_horizon(worst), terms.at_dimension(worst));
   return fmt::format(
-      "Worst adversary found: {}, at horizon {} in dimension {}. Regret {}{} against a bound of "
-      "{}{}.",
-      worst.instance, grouped(worst.horizon), worst.dimension, rounded(worst.regret),
+      "Worst {} {}{} against {} {}{}.", where, rounded(worst.regret),
       worst.runs > 0 ? fmt::format(" (limits {} to {})", rounded(worst.low), rounded(worst.high))
                      : "",
-      rounded(worst.bound),
+      worst.is_equation ? "the other side's" : "a bound of", rounded(worst.bound),
       worst.bound > 0 ? fmt::format(", a ratio of {:.3f}", worst.regret / worst.bound) : "");
 }
 

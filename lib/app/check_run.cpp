@@ -136,9 +136,9 @@ class CheckRun {
     Result& result = *task.result;
     std::optional<Result> saved = saved_result(*request_.out, result.id);
     const bool known_false =
-        saved && saved->verdict == Verdict::refuted && detail::is_current(*saved, result);
+        saved && is_shown_false(*saved) && detail::is_current(*saved, result);
     // One point says nothing of the rest of a domain, so it is saved only to overturn a pass.
-    if (task.at && (known_false || result.verdict != Verdict::refuted)) {
+    if (task.at && (known_false || !is_shown_false(result))) {
       fmt::print(stderr, "lemmacheck: one case is no result for {}, so nothing is saved\n",
                  result.id);
       return;
@@ -146,7 +146,7 @@ class CheckRun {
     // A witness stands even if another seed or budget misses it. Only a basis shows that it still
     // can.
     if (known_false && !saved->basis.empty() && saved->version == result.version &&
-        result.verdict != Verdict::refuted) {
+        result.verdict != Verdict::refuted && result.verdict != saved->verdict) {
       fmt::print(stderr, "lemmacheck: this run missed the saved witness of {}, which stands\n",
                  result.id);
       detail::restate(*saved, result);

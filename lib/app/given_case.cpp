@@ -34,6 +34,8 @@ Inputs read_given_case(const std::string& text) {
   try {
     if (!content.starts_with('{')) return parse_inputs(content);
     const Result saved = result_from_json(content);
+    if (!saved.witness && saved.evidence && saved.evidence->is_of_claim_file())
+      return parse_inputs(saved.evidence->inputs);
     if (!saved.witness) throw InputError("that result has no witness");
     return saved.witness->inputs;
   } catch (const InputError& error) {

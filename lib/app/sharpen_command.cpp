@@ -30,14 +30,18 @@ struct Request {
 
 Json as_json(const Bracket& bracket, const SharpenOptions& options) {
   const Result& holds = bracket.holds.result;
-  Json json{{"format", Result::current_format},
-            {"id", holds.id},
-            {"constant", options.constant},
-            {"refuted_at", bracket.refuted.value.str()},
-            {"witness", Json::parse(to_json(bracket.refuted.result)).at("witness")},
-            {"holds_at", bracket.holds.value.str()},
-            {"verdict", name_of(holds.verdict)},
-            {"seed", options.seed}};
+  const Probe& fails = bracket.refuted;
+  Json json{{"format", Result::current_format}, {"id", holds.id}, {"constant", options.constant}};
+  if (fails.rests_on_runs()) {
+    json["contradicted_at"] = fails.value.str();
+    json["instance"] = fails.result.evidence->inputs;
+  } else {
+    json["refuted_at"] = fails.value.str();
+    json["witness"] = Json::parse(to_json(fails.result)).at("witness");
+  }
+  json["holds_at"] = bracket.holds.value.str();
+  json["verdict"] = name_of(holds.verdict);
+  json["seed"] = options.seed;
   if (bracket.obstacle) {
     json["stopped_at"] = bracket.obstacle->value.str();
     json["stopped_by"] = name_of(bracket.obstacle->result.verdict);
@@ -52,15 +56,17 @@ void print_row(const Probe& probe, const std::string& constant, const std::strin
 
 void print_rows(const Bracket& bracket, const std::string& constant) {
   const Result& holds = bracket.holds.result;
-  const Case& witness = *bracket.refuted.result.witness;
   print_row(bracket.holds, constant,
             holds.verdict == Verdict::proved ? "by " + holds.proof
                                              : fmt::format("{} searched, {} certified; not a proof",
                                                            holds.cases, holds.certified));
   if (bracket.obstacle) print_row(*bracket.obstacle, constant, bracket.obstacle->result.message);
+  const Result& fails = bracket.refuted.result;
+  const std::string at =
+      fails.witness ? format_inputs(fails.witness->inputs) : fails.evidence->inputs;
   print_row(bracket.refuted, constant,
-            fmt::format("slack {}{}{}", witness.slack, witness.inputs.empty() ? "" : " at ",
-                        format_inputs(witness.inputs)));
+            (fails.witness ? "slack " + fails.witness->slack : fails.message) +
+                (at.empty() ? "" : " at " + at));
 }
 
 int run(Request& request) {
@@ -79,7 +85,7 @@ int run(Request& request) {
   } else {
     print_rows(bracket, options.constant);
   }
-  return bracket.obstacle ? unsettled : 0;
+  return bracket.obstacle && !bracket.obstacle->rests_on_runs() ? unsettled : 0;
 }
 
 }  // namespace

@@ -10,11 +10,6 @@
 namespace lemmacheck::app {
 namespace {
 
-bool is_shown_false(const Task& step) {
-  return step.result && (step.result->verdict == Verdict::refuted ||
-                         step.result->verdict == Verdict::contradicted);
-}
-
 /// By id, the false steps that each rests on, directly or through others.
 std::map<std::string, std::set<std::string>> false_premises(std::span<const Task> steps) {
   std::map<std::string, std::set<std::string>> premises;
@@ -22,7 +17,7 @@ std::map<std::string, std::set<std::string>> false_premises(std::span<const Task
     std::set<std::string>& own = premises[step.claim.id];
     for (const Task& other : steps) {
       if (std::ranges::count(step.claim.about.rests_on, other.claim.id) == 0) continue;
-      if (is_shown_false(other)) own.insert(other.claim.id);
+      if (other.result && is_shown_false(*other.result)) own.insert(other.claim.id);
       own.merge(std::set(premises[other.claim.id]));
     }
   }
@@ -43,6 +38,8 @@ std::string rows(std::span<const Task> steps, bool colour) {
     text += fmt::format("{} {:<{}}  ({})\n",
                         step.result ? verdict_cell(*step.result, colour) : "not checked ",
                         printable(step.claim.id), width, printable(remark));
+    if (step.result && exit_status(*step.result) == 0 && !step.result->exactness.empty())
+      text += fmt::format("{:{}}{}\n", "", 15, printable(step.result->exactness));
   }
   return text;
 }

@@ -55,6 +55,14 @@ Workers::~Workers() {
   }
 }
 
+std::string Workers::oldest() const {
+  if (idle()) return "";
+  const Worker& worker = running_.front();
+  if (!worker.claim->has_draws || worker.progress.empty()) return worker.claim->id;
+  const std::string stage = result_from_json(worker.progress).message;
+  return stage.ends_with('%') ? worker.claim->id + ": " + stage : worker.claim->id;
+}
+
 void Workers::start(std::size_t task, const Claim& claim, const std::optional<Inputs>& at) {
   std::array<int, 2> ends{};
   std::fflush(nullptr);

@@ -27,8 +27,8 @@ class Workers {
 
   bool full() const { return std::ssize(running_) >= jobs_; }
   bool idle() const { return running_.empty(); }
-  /// The id of the claim that has run longest.
-  std::string oldest() const { return idle() ? "" : running_.front().claim->id; }
+  /// The id of the claim that has run longest and, if it simulates, how far it has come.
+  std::string oldest() const;
 
   void start(std::size_t task, const Claim& claim, const std::optional<Inputs>& at);
   /// Waits a moment, and returns a worker's outcome if one has ended.

@@ -28,6 +28,8 @@ std::string grouped(std::int64_t count);
 std::string counted(std::int64_t count, std::string_view noun);
 /// Four significant digits, or all before the point.
 std::string rounded(double value);
+/// Those that are not empty.
+std::string with_commas(std::vector<std::string> parts);
 /// "1e-6", and not "1e-06".
 std::string probability(double value);
 
@@ -39,7 +41,7 @@ std::string verdict_sentence(const Entry& entry);
 std::string as_sentence(std::string message);
 std::string effort_sentence(const Result& result);
 std::string growth_sentence(const Evidence& evidence);
-std::string worst_sentence(const Measurement& worst);
+std::string worst_sentence(const Evidence& evidence);
 
 /// Of a text's steps, without its repairs.
 struct StandingCounts {

@@ -15,8 +15,9 @@ constexpr std::uint64_t work_of_an_exact_try = 6 * second;
 /// within `most_error`.
 constexpr double error_of_a_check = most_error / 100;
 constexpr int most_rungs = 7;
-/// The rungs, the instance with a horizon of its own, and the last one.
-constexpr double error_of_a_measurement = error_of_a_check / (most_rungs + 2);
+/// The rungs, two instances with horizons of their own, the example and the last one.
+constexpr double error_of_a_measurement = error_of_a_check / (most_rungs + 4);
+constexpr Index end_of_short_horizons = 8;
 constexpr Index fewest_runs = 128;
 constexpr Index most_runs = 2'000'000;
 /// A run of the body in `Real` costs about this many in `double`.
@@ -27,6 +28,9 @@ Index number_named(const Inputs& inputs, const std::string& name) {
   return input != inputs.end() && input->axes == 0 ? std::llround(input->entries(0).to_double())
                                                    : 1;
 }
+
+/// The horizon of a tuned instance is the longest that leaves a few hundred tries, or has a knob.
+enum class Horizon { longest, any, short_one };
 
 class Gatherer {
  public:
@@ -49,10 +53,15 @@ class Gatherer {
     if (!layout) return std::move(evidence_);
     layout_ = *layout;
     evidence_.horizon_name = layout_.horizon;
-    const Pick longest = tuned(false);
-    climb_ladder(longest);
-    if (layout_.longest > 2 * layout_.shortest + 16 && !hurried()) add(tuned(true), work_ / 16);
-    if (found_.empty()) add(layout_.example, work_ / 16);
+    climb_ladder(tuned(Horizon::longest));
+    if (layout_.longest > 2 * layout_.shortest + 16 && !hurried())
+      add(tuned(Horizon::any), work_ / 16);
+    if (effort_.short_horizons && layout_.shortest < min(layout_.longest, end_of_short_horizons) &&
+        !hurried())
+      add(tuned(Horizon::short_one), work_ / 64);
+    // Tuning may end in a corner where the bound says nothing, though elsewhere it does.
+    if (std::ranges::all_of(evidence_.measurements, &Measurement::is_trivial))
+      add(layout_.example, work_ / 16);
     if (found_.empty()) return std::move(evidence_);
     const Measured worst = std::ranges::max(found_, {}, [](const Measured& f) {
       const Measurement& m = f.measurement;
@@ -79,9 +88,9 @@ class Gatherer {
                       fewest_runs, most);
   }
 
-  /// The horizon is as long as leaves a few hundred tries, or has a knob of its own.
-  Pick tuned(bool with_any_horizon) {
-    const double work = work_ * (with_any_horizon ? 0.15 : 0.35);
+  Pick tuned(Horizon horizon) {
+    const bool with_any_horizon = horizon != Horizon::longest;
+    const double work = work_ * (horizon == Horizon::short_one ? 0.03 : with_any_horizon ? 0.15 : 0.35);
     const auto work_of_a_try = [&](Index n, Index runs) {
       const Layout::Cost cost = layout_.cost_at(n);
       return cost.fixed + static_cast<double>(runs) * cost.of_a_run;
@@ -89,12 +98,15 @@ class Gatherer {
     Index n = layout_.longest;
     while (n > max<Index>(layout_.shortest, 16) && 300 * work_of_a_try(n, 64) > work)
       n = max(layout_.shortest, n * 3 / 4);
-    n = max(n, min(layout_.example.size.n, layout_.longest));
+    n = horizon == Horizon::short_one ? min(end_of_short_horizons, layout_.longest)
+                                      : max(n, min(layout_.example.size.n, layout_.longest));
     const Index runs =
         std::clamp<Index>(static_cast<Index>(work / 600 / layout_.cost_at(n).of_a_run), 64, 4096);
     std::vector<Part> parts = layout_.parts;
-    for (Part& part : parts)
-      part.knobs += with_any_horizon && part.role == Part::Role::horizon ? 1 : 0;
+    for (Part& part : parts) {
+      if (with_any_horizon && part.role == Part::Role::horizon)
+        part = {part.role, 1, horizon == Horizon::any ? end_of_short_horizons : 0};
+    }
     std::vector<Pick> shapes;
     for (const Family& family :
          std::span(families_of_rounds())
@@ -156,6 +168,15 @@ class Gatherer {
       pick.size.n = rungs[i];
       add(pick, work_ * (i == 0 ? 0.12 : 0.03));
     }
+    if (found_.empty()) return;
+    // The rungs make one line, so it is named by what they share.
+    std::vector<std::string> shared = words_for(found_[0].inputs, pick);
+    for (const Measured& rung : found_) {
+      const std::vector<std::string> own = words_for(rung.inputs, pick);
+      std::erase_if(shared, [&](const std::string& w) { return std::ranges::count(own, w) == 0; });
+    }
+    for (Measured& rung : found_) rung.measurement.instance = name_from(shared);
+    for (Measurement& m : evidence_.measurements) m.instance = name_from(shared);
   }
 
   Simulating settings(std::string_view purpose, Index runs, Index horizon) const {
@@ -184,7 +205,7 @@ class Gatherer {
       std::optional<Measured> measured = measure_claim(
           script_, replay, settings(fmt::format("instance {}", found_.size()), runs, pick.size.n));
       if (!measured) return;
-      name(*measured, layout_.has_rounds() ? pick.family->name : "");
+      label(*measured, name_from(words_for(measured->inputs, pick)));
       record(*measured);
       found_.push_back(std::move(*measured));
     } catch (const EmptyDomain&) {
@@ -195,19 +216,29 @@ class Gatherer {
   }
 
   /// An instance goes by its family and its few numbers that are no sizes.
-  void name(Measured& measured, const std::string& family) {
-    Measurement& m = measured.measurement;
+  std::vector<std::string> words_for(const Inputs& inputs, const Pick& pick) const {
     std::vector<std::string> words;
-    if (!family.empty()) words.push_back(family);
-    for (const Input& input : measured.inputs) {
-      if (input.axes > 0 || input.name == evidence_.horizon_name || words.size() == 4) continue;
-      const bool is_size = std::ranges::count(claim_.sizes, input.name) > 0;
-      if (is_size && evidence_.dimension_name.empty()) evidence_.dimension_name = input.name;
-      if (!is_size)
+    if (layout_.has_rounds()) words.push_back(pick.family->name);
+    for (const Input& input : inputs) {
+      if (input.axes == 0 && words.size() < 4 && input.name != evidence_.horizon_name &&
+          std::ranges::count(claim_.sizes, input.name) == 0)
         words.push_back(fmt::format("{} = {}", input.name, input.entries(0).decimal(3)));
     }
-    m.instance =
-        words.empty() ? "the worst inputs found" : fmt::format("{}", fmt::join(words, ", "));
+    return words;
+  }
+
+  static std::string name_from(const std::vector<std::string>& words) {
+    return words.empty() ? "the worst inputs found" : fmt::format("{}", fmt::join(words, ", "));
+  }
+
+  void label(Measured& measured, std::string instance) {
+    for (const Input& input : measured.inputs) {
+      if (evidence_.dimension_name.empty() && input.name != evidence_.horizon_name &&
+          std::ranges::count(claim_.sizes, input.name) > 0)
+        evidence_.dimension_name = input.name;
+    }
+    Measurement& m = measured.measurement;
+    m.instance = std::move(instance);
     m.horizon = number_named(measured.inputs, evidence_.horizon_name);
     m.dimension = number_named(measured.inputs, evidence_.dimension_name);
   }
@@ -245,8 +276,7 @@ class Gatherer {
       last = measure_claim(script_, replay, fresh);
     }
     if (!last) return;
-    name(*last, "");
-    last->measurement.instance = std::move(instance);
+    label(*last, std::move(instance));
     record(*last);
     judge_doubts(*last, fresh.audits);
   }

@@ -9,7 +9,6 @@ using Role = Part::Role;
 
 constexpr Index widest_even_choice = 64;
 constexpr Index farthest_choice = 100'000;
-constexpr Index shortest_tuned_horizon = 8;
 
 bool is_by_round(const Part& part) { return part.role >= Role::rounds_in_rows; }
 
@@ -82,7 +81,7 @@ T KnobChoices<T>::integer(const Block<T>& block, const Part& part, Knobs& knobs)
   double first = low;
   if (part.role == Role::horizon) {
     high = std::clamp(static_cast<double>(pick_.size.n), low, to_double(block.high));
-    first = part.knobs == 0 ? high : std::clamp<double>(shortest_tuned_horizon, low, high);
+    first = part.knobs == 0 ? high : std::clamp(static_cast<double>(part.shortest), low, high);
   }
   const auto span = static_cast<Index>(high - first);
   const Index offset =

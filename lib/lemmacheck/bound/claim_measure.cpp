@@ -36,6 +36,8 @@ class Means {
     const double size = abs(c.left) + abs(c.right) + noise;
     double score = size > 1e-250 ? (-slack(c) - noise) / size - 1e-9 : -1;
     if (!std::isfinite(score)) score = slack(c) < 0 ? 1 : -1;
+    // Where nothing is left to chance, as with no losses at all, a tie shows nothing.
+    if (noise == 0 && abs(slack(c)) <= 1e-12 * size && c.relation != Relation::equal) score = -1;
     if (mean == nullptr || script_[mean->node].moment != language::Moment::probability || score > 0)
       return score;
     if (points_down(c.relation) == (mean == at(c.left))) return score;

@@ -109,6 +109,7 @@ class Checker {
                         .thorough = options_.thorough,
                         .scale = share_of_usual_runs(options_) * (settled ? 0.25 : 1),
                         .at = std::move(at),
+                        .short_horizons = dossier_.examiner().tally().certified == 0,
                         .hurried = [&] { return deadline_.passed(); },
                         .progress = progress});
     if (evidence.worst) dossier_.add_measurements(std::move(evidence));

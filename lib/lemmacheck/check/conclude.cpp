@@ -54,7 +54,7 @@ void copy_cases(Result& result, const CaseTally& tally) {
   if (tally.violation) {
     if (fails_by_more(*tally.worst, far_worse, *tally.violation))
       result.worst = to_case(*tally.worst);
-  } else if (tally.tightest) {
+  } else if (tally.tightest && result.verdict != Verdict::contradicted) {
     result.tightest = to_case(*tally.tightest);
     if (tally.tightest_nontrivial && is_trivial(*tally.tightest))
       result.tightest_nontrivial = to_case(*tally.tightest_nontrivial);
@@ -78,16 +78,16 @@ void note_reach(Result& result, const Dossier& dossier, const CaseTally& tally) 
     result.notes.emplace_back("Every case was checked, but a tie is not a proof.");
 }
 
-void note_exact_sizes(Result& result, const Claim& claim, const CaseTally& tally) {
+std::string exactness_of(const Result& result, const Claim& claim, const CaseTally& tally) {
   std::vector<std::string> sizes;
   for (const std::string& name : claim.sizes) {
     if (tally.largest.contains(name))
       sizes.push_back(fmt::format("{} = {}", name, tally.largest.at(name).brief(6)));
   }
-  std::string note = tally.certified == 0 ? "No case was exact"
+  std::string note = tally.certified == 0 ? "no case was exact"
                      : sizes.empty()
-                         ? "The cases certified were exact"
-                         : fmt::format("Exact up to {}", fmt::join(sizes, " and up to "));
+                         ? "the cases certified were exact"
+                         : fmt::format("exact up to {}", fmt::join(sizes, " and up to "));
   std::vector<std::int64_t> simulated;
   for (const Measurement& m : result.evidence.value_or(Evidence()).measurements) {
     if (m.runs > 0) simulated.push_back(m.horizon);
@@ -101,7 +101,7 @@ void note_exact_sizes(Result& result, const Claim& claim, const CaseTally& tally
     note += first == last ? fmt::format("; simulated at {} = {}", horizon, first)
                           : fmt::format("; simulated from {} = {} to {}", horizon, first, last);
   }
-  result.notes.push_back(note + ".");
+  return note;
 }
 
 void note_what_runs_can_show(Result& result, const Evidence& evidence) {
@@ -137,7 +137,7 @@ void conclude(Result& result, const Dossier& dossier) {
   if (proved && result.domain.empty()) result.domain = {"no variables"};
   result.evidence = dossier.evidence();
   if (dossier.claim().has_draws && !proved)
-    note_exact_sizes(result, dossier.claim(), ruling.tally());
+    result.exactness = exactness_of(result, dossier.claim(), ruling.tally());
   if (result.evidence && result.evidence->is_of_claim_file())
     note_what_runs_can_show(result, *result.evidence);
   if (result.evidence && !dossier.claim().in_real) {

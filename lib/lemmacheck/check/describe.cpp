@@ -170,7 +170,7 @@ std::string describe(const Result& result, bool colour) {
     text += row("ties", fmt::format("{} cases, whose sides agree to within {}", result.ties,
                                     result.tie_width));
   }
-  text += worst_row(result);
+  text += worst_row(result) + row("means", result.exactness);
   for (const std::string& note : result.notes) text += row("note", note);
   if (result.evidence && result.evidence->is_of_claim_file()) {
     for (const std::string& note : result.evidence->notes) text += row("note", note);

@@ -35,8 +35,12 @@ std::string_view name_of(Kind kind) {
 
 std::string_view version() { return LEMMACHECK_VERSION; }
 
+bool is_shown_false(const Result& result) {
+  return result.verdict == Verdict::refuted || result.verdict == Verdict::contradicted;
+}
+
 int exit_status(const Result& result) {
-  const bool fails = result.verdict == Verdict::refuted || result.verdict == Verdict::contradicted;
+  const bool fails = is_shown_false(result);
   if (fails != (result.kind == Kind::erratum)) return 1;
   return fails || result.verdict == Verdict::proved || result.verdict == Verdict::survived ? 0 : 3;
 }
@@ -57,7 +61,7 @@ std::string replay_command(const Result& result, bool with_path) {
       return command + " --at " + shell_word("@" + result.saved_as);
   }
   if (result.evidence && !result.evidence->inputs.empty() && !result.witness &&
-      exit_status(result) != 0 && result.evidence->inputs.size() <= longest_typed_witness) {
+      (exit_status(result) != 0 || is_shown_false(result)) && result.evidence->inputs.size() <= longest_typed_witness) {
     command += " --at " + shell_word(result.evidence->inputs);
   }
   std::string flags = fmt::format(" --seed {}", result.seed);

@@ -78,11 +78,16 @@ struct Result {
   std::string basis{};  ///< A digest of `Claim::basis`.
   /// The file that it is being saved as, from which a long witness replays. Not itself saved.
   std::string saved_as{};
+  /// For a claim with draws: the sizes at which its means were summed, and those simulated.
+  std::string exactness{};
 };
 
 std::string_view name_of(Verdict verdict);
 std::string_view name_of(Kind kind);
 std::string_view version();
+
+/// Refuted or contradicted.
+bool is_shown_false(const Result& result);
 
 /// 0 if the claim got the verdict it should; 1 if it failed unexpectedly, or is an erratum and did
 /// not; 3 if it is undecided, vacuous or an error.

@@ -131,6 +131,7 @@ void fields(Is<Result> auto& r, auto& field) {
   field("tightest_nontrivial", r.tightest_nontrivial);
   field("step", r.step, Omit::if_empty);
   field("basis", r.basis, Omit::if_empty);
+  field("exactness", r.exactness, Omit::if_empty);
 }
 
 void fields(Is<detail::Plan> auto& plan, auto& field) {

@@ -12,12 +12,16 @@ constexpr std::int64_t quick_cases = 30'000;
 constexpr std::uint64_t quick_proof_work = 100'000'000;
 /// Around 0 no digit is significant, so a bracket also ends this many digits below the range.
 constexpr int digits_near_zero = 12;
+/// Runs cannot tell closer values apart.
+constexpr int digits_of_runs = 2;
 
 bool holds(const Probe& probe) {
   return probe.result.verdict == Verdict::proved || probe.result.verdict == Verdict::survived;
 }
 
-bool is_refuted(const Probe& probe) { return probe.result.verdict == Verdict::refuted; }
+bool fails(const Probe& probe) { return is_shown_false(probe.result); }
+
+bool rests_on_runs(const std::optional<Probe>& probe) { return probe && probe->rests_on_runs(); }
 
 /// The largest power of ten that is at most the positive `x`.
 Real decade_of(const Real& x) {
@@ -62,7 +66,10 @@ class Sharpener {
     while (true) {
       narrow();
       const Probe last = in_full(held_.back());
-      if (holds(last)) return {*refuted_, last, obstacle_};
+      if (holds(last)) {
+        narrow_failing_end();
+        return {*refuted_, last, obstacle_};
+      }
       held_.pop_back();
       if (held_.empty()) refuse_ends(last, *refuted_);
       quick_ = false;
@@ -84,15 +91,35 @@ class Sharpener {
   /// The last witness often serves again, and a proof is often quicker than a search.
   Probe probe(const Real& value) const {
     const Claim claim = claim_at(value);
-    if (refuted_ && still_refutes(claim))
+    if (rests_on_runs(refuted_)) {
+      if (const auto again = at_failing_instance(value); again && !holds(*again)) return *again;
+    } else if (refuted_ && still_refutes(claim)) {
       return {value, check(claim, {.seed = options_.seed, .at = refuted_->result.witness->inputs})};
+    }
     if (const Probe proof = by_quick_proof(value, claim); holds(proof)) return proof;
     if (!quick_) return in_full(value);
     const Probe quick{value, check(claim, {.seed = options_.seed,
                                            .cases = quick_cases,
                                            .stored_witness = false,
-                                           .prove = false})};
-    return holds(quick) || is_refuted(quick) ? quick : in_full(value);
+                                           .prove = false,
+                                           .simulate = runs_can_tell(value)})};
+    return holds(quick) || fails(quick) ? quick : in_full(value);
+  }
+
+  bool runs_can_tell(const Real& value) const {
+    return !refuted_ || rests_on_runs(refuted_) ||
+           !is_narrow(held_.back(), value, digits_of_runs + 1);
+  }
+
+  /// Nothing if the instance does not fit the claim with this value.
+  std::optional<Probe> at_failing_instance(const Real& value) const {
+    try {
+      const Inputs instance = parse_inputs(refuted_->result.evidence->inputs);
+      const Probe again{value, check(claim_at(value), {.seed = options_.seed, .at = instance})};
+      if (holds(again) || fails(again) || again.rests_on_runs()) return again;
+    } catch (const InputError&) {
+    }
+    return std::nullopt;
   }
 
   static Probe by_quick_proof(const Real& value, const Claim& claim) {
@@ -122,15 +149,15 @@ class Sharpener {
       low = in_full(options_.low);
       high = in_full(options_.high);
     }
-    if (is_refuted(low)) std::swap(low, high);
-    if (!holds(low) || !is_refuted(high)) refuse_ends(low, high);
+    if (fails(low)) std::swap(low, high);
+    if (!holds(low) || !fails(high)) refuse_ends(low, high);
     held_ = {low.value};
     refuted_ = high;
   }
 
   [[noreturn]] void refuse_ends(const Probe& a, const Probe& b) const {
     for (const Probe& end : {a, b}) {
-      if (holds(end) || is_refuted(end)) continue;
+      if (holds(end) || fails(end)) continue;
       throw UnsettledEnd(fmt::format("at {} = {} the verdict is {}: {}", options_.constant,
                                      end.value.decimal(), name_of(end.result.verdict),
                                      end.result.message));
@@ -138,17 +165,27 @@ class Sharpener {
     throw InputError(
         fmt::format("the claim {} at both {} = {} and {} = {}; give one value at which it holds "
                     "and one at which it fails",
-                    holds(a) ? "holds" : "is refuted", options_.constant, options_.low.decimal(),
+                    holds(a) ? "holds" : fmt::format("is {}", name_of(a.result.verdict)), options_.constant, options_.low.decimal(),
                     options_.constant, options_.high.decimal()));
+  }
+
+  Real unit_at(const Real& a, const Real& b, int digits) const {
+    const Real least = min(options_.high - options_.low, 1) * pow(Real(10), -digits_near_zero);
+    return decade_of(max(max(abs(a), abs(b)), least)) * pow(Real(10), 1 - digits);
+  }
+
+  bool is_narrow(const Real& a, const Real& b, int digits) const {
+    return abs(b - a) <= unit_at(a, b, digits);
   }
 
   void narrow() {
     const Real span = options_.high - options_.low;
     while (true) {
+      const std::optional<Probe>& other = obstacle_ ? obstacle_ : refuted_;
       const Real a = held_.back();
-      const Real b = (obstacle_ ? obstacle_ : refuted_)->value;
-      const Real size = max(max(abs(a), abs(b)), min(span, 1) * pow(Real(10), -digits_near_zero));
-      const Real unit = decade_of(size) * pow(Real(10), 1 - options_.digits);
+      const Real b = other->value;
+      const Real unit = unit_at(
+          a, b, rests_on_runs(other) ? min(options_.digits, digits_of_runs) : options_.digits);
       if (abs(b - a) <= unit) return;
       if (options_.progress)
         options_.progress((log(span / abs(b - a)) / log(span / unit)).to_double());
@@ -162,10 +199,25 @@ class Sharpener {
     }
   }
 
+  /// Between the values that survive and those that are contradicted lie some that runs only doubt.
+  void narrow_failing_end() {
+    if (!obstacle_ || !rests_on_runs(refuted_)) return;
+    for (Real doubted = obstacle_->value;
+         rests_on_runs(refuted_) && !is_narrow(doubted, refuted_->value, min(options_.digits, digits_of_runs));) {
+      const Real value = round_between(doubted, refuted_->value);
+      const std::optional<Probe> again = at_failing_instance(value);
+      if (again && fails(*again)) {
+        refuted_ = again;
+      } else {
+        doubted = value;
+      }
+    }
+  }
+
   void take(Probe probe) {
     if (holds(probe)) return held_.push_back(probe.value);
-    if (is_refuted(probe)) obstacle_.reset();
-    (is_refuted(probe) ? refuted_ : obstacle_) = std::move(probe);
+    if (fails(probe)) obstacle_.reset();
+    (fails(probe) ? refuted_ : obstacle_) = std::move(probe);
   }
 
   std::string_view text_;

@@ -24,10 +24,16 @@ struct SharpenOptions {
 struct Probe {
   Real value;
   Result result;
+
+  /// It is contradicted, or in doubt, by simulated runs alone.
+  bool rests_on_runs() const {
+    return (result.verdict == Verdict::contradicted || result.verdict == Verdict::undecided) &&
+           !result.witness && result.evidence;
+  }
 };
 
 struct Bracket {
-  Probe refuted;
+  Probe refuted;  ///< Or `contradicted`.
   Probe holds;  ///< `proved`, or `survived` at the full budget.
   /// A value between the two that is neither, if that stopped the narrowing.
   std::optional<Probe> obstacle{};

@@ -86,6 +86,7 @@ struct Effort {
   // For a claim file.
   double scale = 1;            ///< Of the usual work.
   std::optional<Inputs> at{};  ///< Only these inputs are simulated.
+  bool short_horizons = false; ///< No exact case has covered them.
   std::function<bool()> hurried{};
   /// Told the evidence so far and what is being done, many times a second.
   std::function<void(const Evidence&, const std::string&)> progress{};

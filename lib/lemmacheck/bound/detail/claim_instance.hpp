@@ -15,6 +15,7 @@ struct Part {
   enum class Role { other, horizon, rounds_in_rows, rounds_in_columns };
   Role role = Role::other;
   Index knobs = most_knobs_of_a_block;  ///< Where no family fills it.
+  Index shortest = 0;                   ///< Of a horizon that has a knob.
 };
 
 /// The families for arrays by round, with entries from 0 to 1. All can be written in short form.
