@@ -177,9 +177,10 @@ std::optional<Figure> dimension_figure(const Evidence& evidence) {
 
 Figure quantile_figure(const Run& run, const Terms& terms) {
   Figure figure{.name = "quantiles",
-                .caption = "The event's random side. The claim holds where the quantile at its "
-                           "level stays short of the threshold. The band holds the middle 80% of "
-                           "the runs.",
+                .caption =
+                    "The event's random side. The claim holds where the quantile at its "
+                    "level stays short of the threshold. The band holds the middle 80% of "
+                    "the runs.",
                 .x = {terms.horizon, true},
                 .y = {"value", true},
                 .series = {{"median", Style::measured},
@@ -203,16 +204,20 @@ std::vector<Figure> claim_file_figures(const Evidence& evidence, const Run& run)
   figure.name = "mean";
   figure.x = {terms.horizon, true};
   figure.y.label = "mean";
-  figure.caption = fmt::format("{} against {}: {}.{}", shortened(run[0].learner, 80), terms.horizon,
-                               with_commas({run[0].instance, terms.at_dimension(run[0])}), band_remark(run));
+  figure.caption =
+      fmt::format("{} against {}: {}.{}", shortened(run[0].learner, 80), terms.horizon,
+                  with_commas({run[0].instance, terms.at_dimension(run[0])}), band_remark(run));
   if (run[0].is_equation) figure.series[1].label = "other side";
   // Far from the bound, the trivial one would flatten the rest.
   if (run[0].is_equation || !(std::abs(run.back().trivial) < 1000 * std::abs(run.back().bound)))
     figure.series.pop_back();
   const Measurement& worst = *evidence.worst;
   mark_worst(figure, worst, nullptr, "worst instance found");
-  if (std::ranges::none_of(run, [&](const Measurement& m) { return m.horizon == worst.horizon && m.bound == worst.bound; })) {
-    figure.series.push_back({"its own bound", Style::bound, {{static_cast<double>(worst.horizon), worst.bound}}});
+  if (std::ranges::none_of(run, [&](const Measurement& m) {
+        return m.horizon == worst.horizon && m.bound == worst.bound;
+      })) {
+    figure.series.push_back(
+        {"its own bound", Style::bound, {{static_cast<double>(worst.horizon), worst.bound}}});
   }
   if (std::ranges::none_of(run, [](const Measurement& m) { return m.quantiles.has_value(); }))
     return {figure};

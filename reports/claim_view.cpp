@@ -139,15 +139,18 @@ Data evidence_view(const Markup& markup, const std::optional<Evidence>& evidence
   for (const Run& run : runs_of(*evidence)) runs.push_back(run_view(run));
   const double error = evidence->error_probability;
   const Terms terms(*evidence);
-  return Fields{{"runs", or_false(runs)},
-                {"error_probability", or_false(error > 0 ? probability(error) : "")},
-                {"growth", or_false(growth_sentence(*evidence))},
-                {"worst", or_false(worst_sentence(*evidence))},
-                {"instance_heading", terms.are_names ? "Instance" : "Losses"},
-                {"dimension_heading", !terms.are_names ? "Dim." : terms.dimension.empty() ? "Size" : terms.dimension},
-                {"horizon_heading", terms.are_names && !terms.horizon.empty() ? terms.horizon : "Horizon"},
-                {"regret_heading", terms.are_names ? "Mean" : "Regret"},
-                {"worst_command", or_false(written(markup.listing, evidence->worst_command))}};
+  return Fields{
+      {"runs", or_false(runs)},
+      {"error_probability", or_false(error > 0 ? probability(error) : "")},
+      {"growth", or_false(growth_sentence(*evidence))},
+      {"worst", or_false(worst_sentence(*evidence))},
+      {"instance_heading", terms.are_names ? "Instance" : "Losses"},
+      {"dimension_heading", !terms.are_names          ? "Dim."
+                            : terms.dimension.empty() ? "Size"
+                                                      : terms.dimension},
+      {"horizon_heading", terms.are_names && !terms.horizon.empty() ? terms.horizon : "Horizon"},
+      {"regret_heading", terms.are_names ? "Mean" : "Regret"},
+      {"worst_command", or_false(written(markup.listing, evidence->worst_command))}};
 }
 
 Data figures_view(const Scene& scene, const std::string& id) {
@@ -191,9 +194,12 @@ Data findings_view(const Scene& scene, const Entry& entry) {
   if (!entry.checked()) return false;
   const Markup& markup = scene.markup;
   const Result& result = entry.result;
-  const bool has_instance = result.verdict == Verdict::contradicted && result.evidence && result.evidence->is_of_claim_file();
+  const bool has_instance = result.verdict == Verdict::contradicted && result.evidence &&
+                            result.evidence->is_of_claim_file();
   return Fields{
-      {"failing_instance", has_instance ? or_false(written(markup.code, fitted(markup, result.evidence->inputs))) : Data(false)},
+      {"failing_instance",
+       has_instance ? or_false(written(markup.code, fitted(markup, result.evidence->inputs)))
+                    : Data(false)},
       {"effort", or_false(effort_sentence(result))},
       {"proof", or_false(result.proof)},
       {"domain", or_false(written(markup.code, fmt::format("{}", fmt::join(result.domain, "; "))))},

@@ -63,7 +63,8 @@ std::string disproof(const Result& result) {
   }
   const double error = result.evidence ? result.evidence->error_probability : 0;
   const bool is_regret = !result.evidence || !result.evidence->is_of_claim_file();
-  return fmt::format("Contradicted by simulation: a confidence limit puts {} the bound", is_regret ? "the expected regret above" : "the mean beyond") +
+  return fmt::format("Contradicted by simulation: a confidence limit puts {} the bound",
+                     is_regret ? "the expected regret above" : "the mean beyond") +
          (error > 0 ? fmt::format(", with error probability at most {}.", probability(error))
                     : ".");
 }
@@ -180,8 +181,9 @@ std::string growth_sentence(const Evidence& evidence) {
   const auto fitted = growth_exponent(runs[0], &Measurement::regret);
   if (!fitted || runs[0][0].quantiles) return "";
   const Terms terms(evidence);
-  std::string sentence = fmt::format("Growth in {} ({}): fitted exponent {:.2f}", terms.are_names ? terms.horizon : "the horizon",
-                                     runs[0][0].instance, *fitted);
+  std::string sentence =
+      fmt::format("Growth in {} ({}): fitted exponent {:.2f}",
+                  terms.are_names ? terms.horizon : "the horizon", runs[0][0].instance, *fitted);
   if (evidence.stated_exponent) {
     sentence +=
         fmt::format(", stated exponent {:.2f}, logarithms aside", *evidence.stated_exponent);
@@ -198,8 +200,10 @@ std::string worst_sentence(const Evidence& evidence) {
   const Terms terms(evidence);
   const std::string where =
       terms.are_names
-          ? fmt::format("instance found: {}. There {} is",
-                        with_commas({worst.instance, terms.at_horizon(worst), terms.at_dimension(worst)}), terms.quantity)
+          ? fmt::format(
+                "instance found: {}. There {} is",
+                with_commas({worst.instance, terms.at_horizon(worst), terms.at_dimension(worst)}),
+                terms.quantity)
           : fmt::format("adversary found: {}, at {} in {}. Regret", worst.instance,
                         terms.at_horizon(worst), terms.at_dimension(worst));
   return fmt::format(

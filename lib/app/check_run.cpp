@@ -135,8 +135,7 @@ class CheckRun {
     if (!request_.out) return;
     Result& result = *task.result;
     std::optional<Result> saved = saved_result(*request_.out, result.id);
-    const bool known_false =
-        saved && is_shown_false(*saved) && detail::is_current(*saved, result);
+    const bool known_false = saved && is_shown_false(*saved) && detail::is_current(*saved, result);
     // One point says nothing of the rest of a domain, so it is saved only to overturn a pass.
     if (task.at && (known_false || !is_shown_false(result))) {
       fmt::print(stderr, "lemmacheck: one case is no result for {}, so nothing is saved\n",

@@ -19,5 +19,7 @@ add_library(native_baselines STATIC EXCLUDE_FROM_ALL native/least_squares_baseli
 target_link_libraries(native_baselines PRIVATE Eigen3::Eigen)
 target_compile_definitions(native_baselines PRIVATE Eigen=NativeEigen)
 # Eigen's AVX-512 code trips a warning of g++ 12.
-target_compile_options(native_baselines PRIVATE -march=native $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+target_compile_options(native_baselines PRIVATE -march=native
+                       "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>")
 target_link_libraries(learners_bench PRIVATE native_baselines)
+target_compile_definitions(learners_bench PRIVATE BENCH_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")

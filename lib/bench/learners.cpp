@@ -1,13 +1,16 @@
 // Rounds a second of three learners under `simulate`, on one thread, each beside a plain loop.
+// Exp3 is also run from a claim file, and in numpy.
 #include <benchmark/benchmark.h>
 #include <oneapi/tbb/global_control.h>
 
 #include <random>
 
+#include <lemmacheck/check/store.hpp>
 #include <lemmacheck/game/simulate.hpp>
 #include <lemmacheck/learn/coordinate_hedge.hpp>
 #include <lemmacheck/learn/exp3.hpp>
 #include <lemmacheck/learn/least_squares_hedge.hpp>
+#include <lemmacheck/text/claim_file.hpp>
 
 #include "native/least_squares_baseline.hpp"
 
@@ -78,6 +81,39 @@ void exp3(benchmark::State& state) {
   time_simulation(state, Exp3<double>(game.K, game.eta), {game.K, game.losses}, 200);
 }
 
+/// All that checking the claim at one case takes: compiling it, its range, the runs and their
+/// limits.
+void exp3_claim_file(benchmark::State& state) {
+  const Exp3Game game(state);
+  const Claim claim = parse_claim(read_file(TEST_DATA "/claims/learners/exp3.claim"), "exp3.claim");
+  Inputs inputs = parse_inputs(fmt::format("K={}, T={}, η={:.6f}, l=0", game.K, game.n, game.eta));
+  inputs.back().axes = 2;
+  inputs.back().entries =
+      Eigen::Map<const Matrix<double>>(game.losses.data(), game.n, game.K).unaryExpr([](double x) {
+        return Real::exactly(x);
+      });
+  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, state.range(1));
+  Index runs = 0;
+  for (auto _ : state) runs += claim.measure({.scale = 4, .at = inputs}).worst->runs;
+  state.SetItemsProcessed(runs * game.n);
+}
+
+void exp3_numpy(benchmark::State& state) {
+  const Exp3Game game(state);
+  const Index runs = state.range(1);
+  const std::string command = fmt::format("/usr/bin/python3 '{}/exp3_numpy.py' {} {} {}",
+                                          BENCH_FOLDER, game.K, game.n, runs);
+  for (auto _ : state) {
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> script(popen(command.c_str(), "r"),
+                                                                 pclose);
+    std::array<char, 64> seconds{};
+    if (!script || std::fgets(seconds.data(), seconds.size(), script.get()) == nullptr)
+      return state.SkipWithError("it needs python3-numpy");
+    state.SetIterationTime(std::stod(seconds.data()));
+  }
+  state.SetItemsProcessed(state.iterations() * runs * game.n);
+}
+
 struct LeastSquaresGame {
   explicit LeastSquaresGame(const benchmark::State& state) : k(state.range(0)) {}
   Index k;
@@ -142,6 +178,8 @@ void coordinate(benchmark::State& state) {
 
 BENCHMARK(exp3_baseline)->ArgName("K")->Arg(10)->Arg(100)->Arg(1000);
 BENCHMARK(exp3)->ArgName("K")->Arg(10)->Arg(100)->Arg(1000);
+BENCHMARK(exp3_claim_file)->ArgNames({"K", "threads"})->ArgsProduct({{10}, {1, 2}})->UseRealTime();
+BENCHMARK(exp3_numpy)->ArgNames({"K", "runs"})->ArgsProduct({{10}, {1, 1024}})->UseManualTime();
 BENCHMARK(least_squares_baseline)->ArgName("k")->Arg(5)->Arg(50);
 BENCHMARK(least_squares)->ArgName("k")->Arg(5)->Arg(50);
 BENCHMARK(coordinate_baseline)->ArgName("n")->Arg(1'000'000);

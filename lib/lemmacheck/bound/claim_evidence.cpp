@@ -10,15 +10,19 @@ namespace lemmacheck::detail {
 namespace {
 
 constexpr double usual_work = 7.0 * second;
+constexpr std::uint64_t work_of_a_light_audit = second / 5;
+constexpr std::uint64_t work_of_a_full_audit = 3 * second;
 constexpr std::uint64_t work_of_an_exact_try = 6 * second;
 /// So that a hundred checks, such as the steps of a file or the probes of `sharpen`, are together
 /// within `most_error`.
 constexpr double error_of_a_check = most_error / 100;
 constexpr int most_rungs = 7;
-/// The rungs, two instances with horizons of their own, the example and the last one.
-constexpr double error_of_a_measurement = error_of_a_check / (most_rungs + 4);
+/// The rungs, the shortest horizon, two instances with horizons of their own, the example and the
+/// last one.
+constexpr double error_of_a_measurement = error_of_a_check / (most_rungs + 5);
 constexpr Index end_of_short_horizons = 8;
-constexpr Index fewest_runs = 128;
+constexpr Index refining_tries = 64;
+constexpr Index fewest_runs = 2 * batch;
 constexpr Index most_runs = 2'000'000;
 /// A run of the body in `Real` costs about this many in `double`.
 constexpr double exactness = 6;
@@ -53,7 +57,7 @@ class Gatherer {
     if (!layout) return std::move(evidence_);
     layout_ = *layout;
     evidence_.horizon_name = layout_.horizon;
-    climb_ladder(tuned(Horizon::longest));
+    climb_ladder(refined(tuned(Horizon::longest)));
     if (layout_.longest > 2 * layout_.shortest + 16 && !hurried())
       add(tuned(Horizon::any), work_ / 16);
     if (effort_.short_horizons && layout_.shortest < min(layout_.longest, end_of_short_horizons) &&
@@ -83,39 +87,31 @@ class Gatherer {
     if (effort_.progress) effort_.progress(evidence_, stage);
   }
 
+  std::string at_horizon(Index n) const {
+    return evidence_.horizon_name.empty() ? ""
+                                          : fmt::format(" at {} = {}", evidence_.horizon_name, n);
+  }
+
   static Index runs_for(const Layout::Cost& cost, double work, Index most) {
     return std::clamp(static_cast<Index>((work - exactness * cost.fixed) / cost.of_a_run),
                       fewest_runs, most);
   }
 
-  Pick tuned(Horizon horizon) {
-    const bool with_any_horizon = horizon != Horizon::longest;
-    const double work = work_ * (horizon == Horizon::short_one ? 0.03 : with_any_horizon ? 0.15 : 0.35);
-    const auto work_of_a_try = [&](Index n, Index runs) {
-      const Layout::Cost cost = layout_.cost_at(n);
-      return cost.fixed + static_cast<double>(runs) * cost.of_a_run;
-    };
+  double work_of_a_try(Index n, Index runs) const {
+    const Layout::Cost cost = layout_.cost_at(n);
+    return cost.fixed + static_cast<double>(runs) * cost.of_a_run;
+  }
+
+  Index longest_affording(Index tries, double work) const {
     Index n = layout_.longest;
-    while (n > max<Index>(layout_.shortest, 16) && 300 * work_of_a_try(n, 64) > work)
+    while (n > max<Index>(layout_.shortest, 16) &&
+           static_cast<double>(tries) * work_of_a_try(n, batch) > work)
       n = max(layout_.shortest, n * 3 / 4);
-    n = horizon == Horizon::short_one ? min(end_of_short_horizons, layout_.longest)
-                                      : max(n, min(layout_.example.size.n, layout_.longest));
-    const Index runs =
-        std::clamp<Index>(static_cast<Index>(work / 600 / layout_.cost_at(n).of_a_run), 64, 4096);
-    std::vector<Part> parts = layout_.parts;
-    for (Part& part : parts) {
-      if (with_any_horizon && part.role == Part::Role::horizon)
-        part = {part.role, 1, horizon == Horizon::any ? end_of_short_horizons : 0};
-    }
-    std::vector<Pick> shapes;
-    for (const Family& family :
-         std::span(families_of_rounds())
-             .first(layout_.has_rounds() ? families_of_rounds().size() : 1)) {
-      Pick& shape = shapes.emplace_back();
-      shape.family = &family;
-      shape.size.n = n;
-      shape.knobs.assign(knobs_for(parts, family), 0.5);
-    }
+    return n;
+  }
+
+  std::optional<Pick> best_of(std::span<const Part> parts, const std::vector<Pick>& shapes,
+                              KnobBudget budget) const {
     const auto score = [&](const Pick& pick, const Sampling& sampling) -> std::optional<Score> {
       if (hurried()) return std::nullopt;
       KnobChoices<double> choices(parts, pick);
@@ -123,25 +119,61 @@ class Gatherer {
           glimpse(claim_, script_, choices, {sampling.seed, sampling.runs, most_error, true});
       return seen.closeness ? std::optional(Score{*seen.closeness, seen.sampled}) : std::nullopt;
     };
-    const auto tries = static_cast<Index>(work / work_of_a_try(with_any_horizon ? n / 2 : n, runs));
-    const Index wanted = shapes.back().knobs.empty()
-                             ? std::ssize(shapes)
-                             : std::clamp<Index>(tries * 4 / 5, 2 * std::ssize(shapes), 1200);
-    Pick best = layout_.example;
+    budget.seconds = infinity<double>();
+    budget.play_off_factor = 2;
+    budget.progress = [&](double share) {
+      announce(fmt::format("looking for hard inputs{}, {:.0f}%", at_horizon(shapes[0].size.n),
+                           100 * share));
+    };
     try {
-      const auto progress = [&](double share) {
-        announce(fmt::format("looking for hard inputs, {:.0f}%", 100 * share));
-      };
-      const KnobSearchResult found =
-          search_knobs(score, shapes,
-                       {wanted, runs, derive_seed(effort_.seed, with_any_horizon ? "any" : "long"),
-                        infinity<double>(), progress, 2});
-      if (!found.best) return best;
-      best = *found.best;
+      return search_knobs(score, shapes, budget).best;
     } catch (const std::exception&) {  // No try could be played.
-      return best;
+      return std::nullopt;
     }
-    return with_any_horizon ? with_horizon_fixed(parts, best) : best;
+  }
+
+  Pick tuned(Horizon horizon) const {
+    const bool has_knob = horizon != Horizon::longest;
+    const double work = work_ * (horizon == Horizon::short_one ? 0.03 : has_knob ? 0.15 : 0.35);
+    const Index n =
+        horizon == Horizon::short_one
+            ? min(end_of_short_horizons, layout_.longest)
+            : max(longest_affording(300, work), min(layout_.example.size.n, layout_.longest));
+    const Index runs = std::clamp<Index>(
+        static_cast<Index>(work / 600 / layout_.cost_at(n).of_a_run), batch, 4096);
+    std::vector<Part> parts = layout_.parts;
+    for (Part& part : parts) {
+      if (has_knob && part.role == Part::Role::horizon)
+        part = {part.role, 1, horizon == Horizon::any ? end_of_short_horizons : 0};
+    }
+    std::vector<Pick> shapes;
+    for (const Family& family : families_of_rounds()) {
+      Pick& shape = shapes.emplace_back();
+      shape.family = &family;
+      shape.size.n = n;
+      shape.knobs.assign(knobs_for(parts, family), 0.5);
+      if (!layout_.has_rounds()) break;
+    }
+    const auto affordable = static_cast<Index>(work / work_of_a_try(has_knob ? n / 2 : n, runs));
+    const Index tries = shapes.back().knobs.empty()
+                            ? std::ssize(shapes)
+                            : std::clamp<Index>(affordable * 4 / 5, 2 * std::ssize(shapes), 1200);
+    const std::optional<Pick> best =
+        best_of(parts, shapes, {tries, runs, derive_seed(effort_.seed, has_knob ? "any" : "long")});
+    return !best ? layout_.example : has_knob ? with_horizon_fixed(parts, *best) : *best;
+  }
+
+  /// The hardest gap narrows with the horizon, so a pick is varied again at a longer one.
+  Pick refined(Pick pick) const {
+    const Index n = longest_affording(refining_tries, work_ * 0.4);
+    if (n < 2 * pick.size.n || pick.knobs.empty()) return pick;
+    pick.size.n = n;
+    return best_of(layout_.parts, {pick},
+                   {.tries = refining_tries,
+                    .runs = batch,
+                    .seed = derive_seed(effort_.seed, "longer"),
+                    .refines = true})
+        .value_or(pick);
   }
 
   Pick with_horizon_fixed(std::span<const Part> parts, Pick pick) const {
@@ -164,6 +196,8 @@ class Gatherer {
       rungs.push_back(max(layout_.shortest, short_decimal(static_cast<double>(rungs.back()) / ratio,
                                                           rungs.back() < 10 * ratio ? 1 : 2)
                                                 .to_integer()));
+    if (effort_.short_horizons && rungs.back() > layout_.shortest)
+      rungs.push_back(layout_.shortest);
     for (std::size_t i = rungs.size(); i-- > 0 && (found_.empty() || !hurried());) {
       pick.size.n = rungs[i];
       add(pick, work_ * (i == 0 ? 0.12 : 0.03));
@@ -181,10 +215,7 @@ class Gatherer {
 
   Simulating settings(std::string_view purpose, Index runs, Index horizon) const {
     const auto go_on = [this, horizon](double share) {
-      const std::string size = evidence_.horizon_name.empty()
-                                   ? ""
-                                   : fmt::format(" {} = {}", evidence_.horizon_name, horizon);
-      announce(fmt::format("simulating{}, {:.0f}%", size, 100 * share));
+      announce(fmt::format("simulating{}, {:.0f}%", at_horizon(horizon), 100 * share));
       return !hurried();
     };
     return {.seed = derive_seed(effort_.seed, purpose),
@@ -210,8 +241,9 @@ class Gatherer {
       found_.push_back(std::move(*measured));
     } catch (const EmptyDomain&) {
     } catch (const std::exception& error) {
-      evidence_.notes.push_back(
-          fmt::format("An instance could not be simulated: {:.200}", error.what()));
+      if (!std::exchange(failed_before_, true))
+        evidence_.notes.push_back(
+            fmt::format("An instance could not be simulated: {:.200}", error.what()));
     }
   }
 
@@ -263,22 +295,35 @@ class Gatherer {
       Trial<Real> trial(transcript, inputs);
       claim_.in_real(trial);
     };
-    const Index horizon = number_named(inputs, evidence_.horizon_name);
+    std::string failure;
+    const auto measured = [&](const Simulating& how) -> std::optional<Measured> {
+      try {
+        return measure_claim(script_, replay, how);
+      } catch (const Undefined& undefined) {  // Perhaps only at the estimates.
+        failure = undefined.what();
+      } catch (const Undecided& undecided) {
+        failure = undecided.what();
+      }
+      return std::nullopt;
+    };
     std::uint64_t work_of_a_batch = 0;
-    if (!measure_claim(script_, replay, {.runs = 64, .work_of_runs = &work_of_a_batch})) return;
+    measured({.runs = batch, .work_of_runs = &work_of_a_batch});
     Simulating fresh = settings(
         "confirmation",
-        runs_for({0, 20 + static_cast<double>(work_of_a_batch) / 64}, work_ / 4, most_runs),
-        horizon);
-    std::optional<Measured> last = measure_claim(script_, replay, fresh);
+        runs_for({0, 20 + static_cast<double>(work_of_a_batch) / batch}, work_ / 4, most_runs),
+        number_named(inputs, evidence_.horizon_name));
+    fresh.work_of_audits = work_of_a_light_audit;
+    failure.clear();
+    std::optional<Measured> last = measured(fresh);
     if (last && (last->looks_false || last->runs_without_value > 0) && !hurried()) {
-      fresh.audits = true;
-      last = measure_claim(script_, replay, fresh);
+      fresh.work_of_audits = work_of_a_full_audit;
+      last = measured(fresh);
     }
+    if (!failure.empty()) evidence_.doubt = "the runs gave it no value: " + failure;
     if (!last) return;
     label(*last, std::move(instance));
     record(*last);
-    judge_doubts(*last, fresh.audits);
+    judge_doubts(*last, fresh.work_of_audits == work_of_a_full_audit);
   }
 
   void judge_doubts(const Measured& last, bool audited) {
@@ -289,8 +334,10 @@ class Gatherer {
                       "the claim's favour.",
                       last.runs_without_value, m.runs));
     }
-    if (!last.objection.empty()) {
-      evidence_.doubt = last.objection;
+    if (!last.objection.reason.empty() && (last.looks_false || last.objection.is_undefined)) {
+      evidence_.doubt = last.objection.reason;
+    } else if (!last.objection.reason.empty()) {
+      evidence_.notes.push_back(fmt::format("The estimate may be off: {}.", last.objection.reason));
     } else if (last.looks_false && !m.breaks_bound()) {
       evidence_.doubt = "the estimate breaks the claim, but no confidence limit does";
     } else if (m.breaks_bound() && m.runs > 0 && !audited) {
@@ -314,6 +361,7 @@ class Gatherer {
   Layout layout_;
   std::vector<Measured> found_;
   Evidence evidence_;
+  bool failed_before_ = false;
 };
 
 }  // namespace

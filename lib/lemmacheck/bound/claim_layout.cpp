@@ -1,7 +1,5 @@
 #include <lemmacheck/bound/detail/claim_layout.hpp>
 
-#include <lemmacheck/language/detail/runs.hpp>
-
 namespace lemmacheck::detail {
 namespace {
 
@@ -10,7 +8,6 @@ constexpr std::size_t most_parts = 24;
 constexpr Index first_horizon = 37;
 constexpr Index longest_horizon = 200'000;
 constexpr Index largest_horizon_stated = 1'000'000'000'000;
-constexpr Index batch = language::Runs::side_by_side;
 
 /// Notes the blocks that a claim asks for, and the inputs that they are for.
 class Notes final : public Choices<Real> {

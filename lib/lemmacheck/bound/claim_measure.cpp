@@ -16,7 +16,7 @@ class Means {
     for (const auto& [key, averaged] : simulation.means()) {
       for (const double x : averaged.value) by_value_.emplace(x, &averaged);
       for (const language::Estimate& output : averaged.outputs)
-        largest_error_ = max(largest_error_, output.standard_error);
+        largest_error_ = max(largest_error_, error_of(output, averaged));
     }
   }
 
@@ -31,13 +31,13 @@ class Means {
     const Averaged* mean = at(c.left) != nullptr ? at(c.left) : at(c.right);
     const double bound = mean == at(c.left) ? c.right : c.left;
     const double noise =
-        2 * (mean != nullptr && mean->outputs.size() == 1 ? mean->outputs[0].standard_error
+        2 * (mean != nullptr && mean->outputs.size() == 1 ? error_of(mean->outputs[0], *mean)
                                                           : largest_error_);
     const double size = abs(c.left) + abs(c.right) + noise;
     double score = size > 1e-250 ? (-slack(c) - noise) / size - 1e-9 : -1;
     if (!std::isfinite(score)) score = slack(c) < 0 ? 1 : -1;
     // Where nothing is left to chance, as with no losses at all, a tie shows nothing.
-    if (noise == 0 && abs(slack(c)) <= 1e-12 * size && c.relation != Relation::equal) score = -1;
+    if (abs(slack(c)) <= 1e-12 * size && c.relation != Relation::equal) score = -1;
     if (mean == nullptr || script_[mean->node].moment != language::Moment::probability || score > 0)
       return score;
     if (points_down(c.relation) == (mean == at(c.left))) return score;
@@ -55,6 +55,12 @@ class Means {
   }
 
  private:
+  /// Runs that all agree may still have missed a rare event.
+  static double error_of(const language::Estimate& estimate, const Averaged& averaged) {
+    if (estimate.standard_error > 0 || averaged.runs == 0) return estimate.standard_error;
+    return max(1.0, abs(estimate.mean.to_double())) / static_cast<double>(averaged.runs);
+  }
+
   const language::Script& script_;
   std::multimap<double, const Averaged*> by_value_;
   double largest_error_ = 0;
@@ -107,7 +113,9 @@ Measurement measurement_of(const Comparison<double>& at_means, bool measures_lef
     m.low = m.bound + excess.lower().to_double();
     m.high = m.bound + excess.upper().to_double();
   }
-  if (ranged != nullptr) {
+  const bool is_strict =
+      at_means.relation == Relation::less || at_means.relation == Relation::greater;
+  if (ranged != nullptr && (!is_strict || certainly_holds(*ranged))) {
     const Real& range = measures_left ? ranged->left : ranged->right;
     m.trivial = (m.is_lower_bound ? range.lower() : range.upper()).to_double();
   }
@@ -135,6 +143,10 @@ Glimpse glimpse(const Claim& claim, const language::Script& script, Choices<doub
     if (!std::isunordered(c.left, c.right))
       seen.closeness = max(seen.closeness.value_or(-2), means.closeness(c));
   }
+  // Runs that floating point loses will count in the claim's favour.
+  if (seen.closeness && seen.sampled)
+    *seen.closeness -= 4 * static_cast<double>(simulation.runs_without_value()) /
+                       static_cast<double>(simulation.runs());
   return seen;
 }
 
@@ -154,13 +166,20 @@ std::optional<Measured> measure_claim(const language::Script& script, const Repl
     const Comparison<Real>* c = counterpart(all, i, first.claims[i]);
     return c != nullptr && certainly_fails(*c);
   };
+  const auto looks_false = [&](std::size_t i) {
+    const Comparison<Real>* c = counterpart(spread, i, first.claims[i]);
+    const bool is_unbounded =
+        c == nullptr || !is_finite(c->left.width()) || !is_finite(c->right.width());
+    return fails(limited, i) || fails(spread, i) ||
+           (is_unbounded && certainly_fails(first.claims[i]));
+  };
   const auto rank = [&](std::size_t i) {
     const Comparison<double> c = rounded(first.claims[i]);
     const Comparison<Real>* own = counterpart(limited, i, first.claims[i]);
     const bool has_mean = means.at(c.left) != nullptr || means.at(c.right) != nullptr ||
                           own == nullptr ||
                           (own->left.width() + own->right.width()).to_double() > 1e-20;
-    return std::tuple(fails(limited, i), fails(spread, i), has_mean, means.closeness(c));
+    return std::tuple(fails(limited, i), looks_false(i), has_mean, means.closeness(c));
   };
   const std::size_t i =
       std::ranges::max(std::views::iota(std::size_t{0}, first.claims.size()), {}, rank);
@@ -176,7 +195,7 @@ std::optional<Measured> measure_claim(const language::Script& script, const Repl
       .inputs = std::move(first.inputs),
       .quantity = measures_left ? "the left side" : "the right side",
       .closeness = means.closeness(c),
-      .looks_false = fails(spread, i) || fails(limited, i),
+      .looks_false = looks_false(i),
       .objection = simulation.objection(),
       .runs_without_value = simulation.runs_without_value()};
   Measurement& m = found.measurement;

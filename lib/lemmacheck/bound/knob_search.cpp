@@ -123,11 +123,14 @@ KnobSearchResult search_knobs(const Scorer& scorer, const std::vector<Pick>& sha
   Population population(shapes);
   KnobSearchResult result;
   std::exception_ptr error;
+  if (budget.refines) population.admit({0, shapes[0], -infinity<double>(), true});
   for (double share = 0; share < 1;) {
     std::vector<Candidate> candidates;
-    for (Index i = 0; i < generation && result.tried < budget.tries; ++i)
-      candidates.push_back(
-          population.propose({budget.seed, static_cast<std::uint64_t>(result.tried++)}, share));
+    if (budget.refines && result.tried == 0) candidates.push_back({0, shapes[0]});
+    while (std::ssize(candidates) < generation && result.tried < budget.tries) {
+      const Stream stream{budget.seed, static_cast<std::uint64_t>(result.tried++)};
+      candidates.push_back(population.propose(stream, budget.refines ? 1 : share));
+    }
     evaluate(scorer, candidates, sampling);
     for (Candidate& candidate : candidates) {
       if (candidate.error) {

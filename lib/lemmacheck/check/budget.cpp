@@ -19,13 +19,15 @@ SearchBudget whole_search(const Claim& claim, const CheckOptions& options) {
       claim.about.certified > 0 ? claim.about.certified : usual_certified;
   if (options.cases) {
     const std::int64_t n = *options.cases;
+    // One case with a mean may cost as much as a million others.
+    const bool has_means = claim.has_draws && claim.measure;
     return {.generated = n - n / 3,
             .optimised = n / 3,
             .certified = std::clamp<std::int64_t>(n / 10, 1,
                                                   std::max(certified, n / 10'000 * certified / 10)),
             .refined = n / 50,
-            .double_work = std::uint64_t{1} << 58,
-            .certify_work = 10 * second + n * 10'000,
+            .double_work = has_means ? second / 5 + n * 10'000 : std::uint64_t{1} << 58,
+            .certify_work = (has_means ? second / 5 : 10 * second) + n * 10'000,
             .refine_work = second / 5 + n * 5'000};
   }
   // A claim file counts all its work in `double` too, so it can safely be given far more cases.

@@ -109,10 +109,13 @@ class Checker {
                         .thorough = options_.thorough,
                         .scale = share_of_usual_runs(options_) * (settled ? 0.25 : 1),
                         .at = std::move(at),
-                        .short_horizons = dossier_.examiner().tally().certified == 0,
+                        .short_horizons = dossier_.examiner().tally().certified == 0 ||
+                                          dossier_.examiner().met_continuous_law(),
                         .hurried = [&] { return deadline_.passed(); },
                         .progress = progress});
-    if (evidence.worst) dossier_.add_measurements(std::move(evidence));
+    if (evidence.worst) return dossier_.add_measurements(std::move(evidence));
+    if (!evidence.doubt.empty()) evidence.notes.push_back(evidence.doubt);
+    if (!evidence.notes.empty()) notes_.push_back(evidence.notes.back());
   }
 
   Result check_at(const Inputs& inputs) {

@@ -78,16 +78,21 @@ void note_reach(Result& result, const Dossier& dossier, const CaseTally& tally) 
     result.notes.emplace_back("Every case was checked, but a tie is not a proof.");
 }
 
-std::string exactness_of(const Result& result, const Claim& claim, const CaseTally& tally) {
+std::string exact_part(const Dossier& dossier, const CaseTally& tally) {
+  if (tally.certified == 0) return "no case was exact";
+  if (dossier.examiner().met_continuous_law()) return "exact only where no continuous draw matters";
   std::vector<std::string> sizes;
-  for (const std::string& name : claim.sizes) {
+  for (const std::string& name : dossier.claim().sizes) {
     if (tally.largest.contains(name))
       sizes.push_back(fmt::format("{} = {}", name, tally.largest.at(name).brief(6)));
   }
-  std::string note = tally.certified == 0 ? "no case was exact"
-                     : sizes.empty()
-                         ? "the cases certified were exact"
-                         : fmt::format("exact up to {}", fmt::join(sizes, " and up to "));
+  return fmt::format("exact{}{}{}",
+                     dossier.claim().averages_all_rounds ? "" : " on the outcomes tried",
+                     sizes.empty() ? "" : " up to ", fmt::join(sizes, " and "));
+}
+
+std::string exactness_of(const Result& result, const Dossier& dossier, const CaseTally& tally) {
+  std::string note = exact_part(dossier, tally);
   std::vector<std::int64_t> simulated;
   for (const Measurement& m : result.evidence.value_or(Evidence()).measurements) {
     if (m.runs > 0) simulated.push_back(m.horizon);
@@ -137,7 +142,7 @@ void conclude(Result& result, const Dossier& dossier) {
   if (proved && result.domain.empty()) result.domain = {"no variables"};
   result.evidence = dossier.evidence();
   if (dossier.claim().has_draws && !proved)
-    result.exactness = exactness_of(result, dossier.claim(), ruling.tally());
+    result.exactness = exactness_of(result, dossier, ruling.tally());
   if (result.evidence && result.evidence->is_of_claim_file())
     note_what_runs_can_show(result, *result.evidence);
   if (result.evidence && !dossier.claim().in_real) {

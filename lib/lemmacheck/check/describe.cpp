@@ -121,6 +121,8 @@ std::string gist(const Result& result) {
       return "by " + result.proof;
     case Verdict::survived:
       if (result.kind == Kind::erratum) return "an erratum, but no failure was shown";
+      if (result.cases == 0 && gist_of_runs(result).starts_with(", "))
+        return gist_of_runs(result).substr(2) + "; not a proof";
       return fmt::format("{} searched, {} certified{}; not a proof", result.cases, result.certified,
                          gist_of_runs(result));
     case Verdict::refuted:

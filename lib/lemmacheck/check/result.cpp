@@ -61,7 +61,8 @@ std::string replay_command(const Result& result, bool with_path) {
       return command + " --at " + shell_word("@" + result.saved_as);
   }
   if (result.evidence && !result.evidence->inputs.empty() && !result.witness &&
-      (exit_status(result) != 0 || is_shown_false(result)) && result.evidence->inputs.size() <= longest_typed_witness) {
+      (exit_status(result) != 0 || is_shown_false(result)) &&
+      result.evidence->inputs.size() <= longest_typed_witness) {
     command += " --at " + shell_word(result.evidence->inputs);
   }
   std::string flags = fmt::format(" --seed {}", result.seed);

@@ -58,26 +58,42 @@ class Sharpener {
   Sharpener(std::string_view text, std::string_view name, const SharpenOptions& options)
       : text_(text), name_(name), options_(options) {}
 
+  Bracket run() {
+    check_ends();
+    // Runs may show a failure far from the exact ones, and are consulted before those are refined.
+    if (claim_at(options_.low).measure) {
+      const Probe rough = close_in(min(options_.digits, digits_of_runs));
+      if (rests_on_runs(refuted_) || rests_on_runs(obstacle_)) {
+        narrow_failing_end();
+        return {*refuted_, rough, obstacle_};
+      }
+      simulates_ = false;
+    }
+    const Probe last = close_in(options_.digits);
+    return {*refuted_, last, obstacle_};
+  }
+
+ private:
   /// Quick checks narrow the bracket, and a full one confirms the end that holds. If it refutes
   /// that end instead, the quick checks have missed something, and full ones go on from an earlier
   /// value.
-  Bracket run() {
-    check_ends();
+  Probe close_in(int digits) {
     while (true) {
-      narrow();
+      narrow(digits);
       const Probe last = in_full(held_.back());
-      if (holds(last)) {
-        narrow_failing_end();
-        return {*refuted_, last, obstacle_};
-      }
+      if (holds(last)) return last;
       held_.pop_back();
       if (held_.empty()) refuse_ends(last, *refuted_);
-      quick_ = false;
+      quick_ = quick_ && last.rests_on_runs();
+      if (last.rests_on_runs()) digits = min(digits, digits_of_runs);
+      while (last.rests_on_runs() && held_.size() > 1 &&
+             is_narrow(held_.back(), last.value, digits + 1))
+        held_.pop_back();
+      simulates_ = simulates_ || last.rests_on_runs();
       take(last);
     }
   }
 
- private:
   Claim claim_at(const Real& value) const {
     const std::string text =
         with_constant(text_, name_, options_.constant, value, options_.step, options_.folder);
@@ -97,18 +113,16 @@ class Sharpener {
       return {value, check(claim, {.seed = options_.seed, .at = refuted_->result.witness->inputs})};
     }
     if (const Probe proof = by_quick_proof(value, claim); holds(proof)) return proof;
-    if (!quick_) return in_full(value);
+    if (!quick_)
+      return {
+          value,
+          check(claim, {.seed = options_.seed, .stored_witness = false, .simulate = simulates_})};
     const Probe quick{value, check(claim, {.seed = options_.seed,
                                            .cases = quick_cases,
                                            .stored_witness = false,
                                            .prove = false,
-                                           .simulate = runs_can_tell(value)})};
+                                           .simulate = simulates_})};
     return holds(quick) || fails(quick) ? quick : in_full(value);
-  }
-
-  bool runs_can_tell(const Real& value) const {
-    return !refuted_ || rests_on_runs(refuted_) ||
-           !is_narrow(held_.back(), value, digits_of_runs + 1);
   }
 
   /// Nothing if the instance does not fit the claim with this value.
@@ -162,11 +176,11 @@ class Sharpener {
                                      end.value.decimal(), name_of(end.result.verdict),
                                      end.result.message));
     }
-    throw InputError(
-        fmt::format("the claim {} at both {} = {} and {} = {}; give one value at which it holds "
-                    "and one at which it fails",
-                    holds(a) ? "holds" : fmt::format("is {}", name_of(a.result.verdict)), options_.constant, options_.low.decimal(),
-                    options_.constant, options_.high.decimal()));
+    throw InputError(fmt::format(
+        "the claim {} at both {} = {} and {} = {}; give one value at which it holds "
+        "and one at which it fails",
+        holds(a) ? "holds" : fmt::format("is {}", name_of(a.result.verdict)), options_.constant,
+        options_.low.decimal(), options_.constant, options_.high.decimal()));
   }
 
   Real unit_at(const Real& a, const Real& b, int digits) const {
@@ -178,14 +192,12 @@ class Sharpener {
     return abs(b - a) <= unit_at(a, b, digits);
   }
 
-  void narrow() {
+  void narrow(int digits) {
     const Real span = options_.high - options_.low;
     while (true) {
-      const std::optional<Probe>& other = obstacle_ ? obstacle_ : refuted_;
       const Real a = held_.back();
-      const Real b = other->value;
-      const Real unit = unit_at(
-          a, b, rests_on_runs(other) ? min(options_.digits, digits_of_runs) : options_.digits);
+      const Real b = (obstacle_ ? obstacle_ : refuted_)->value;
+      const Real unit = unit_at(a, b, digits);
       if (abs(b - a) <= unit) return;
       if (options_.progress)
         options_.progress((log(span / abs(b - a)) / log(span / unit)).to_double());
@@ -203,7 +215,8 @@ class Sharpener {
   void narrow_failing_end() {
     if (!obstacle_ || !rests_on_runs(refuted_)) return;
     for (Real doubted = obstacle_->value;
-         rests_on_runs(refuted_) && !is_narrow(doubted, refuted_->value, min(options_.digits, digits_of_runs));) {
+         rests_on_runs(refuted_) &&
+         !is_narrow(doubted, refuted_->value, min(options_.digits, digits_of_runs));) {
       const Real value = round_between(doubted, refuted_->value);
       const std::optional<Probe> again = at_failing_instance(value);
       if (again && fails(*again)) {
@@ -224,6 +237,7 @@ class Sharpener {
   std::string_view name_;
   const SharpenOptions& options_;
   bool quick_ = true;
+  bool simulates_ = true;
   std::vector<Real> held_;  ///< Each nearer to `refuted_` than the one before.
   std::optional<Probe> refuted_;
   std::optional<Probe> obstacle_;

@@ -34,7 +34,7 @@ struct Probe {
 
 struct Bracket {
   Probe refuted;  ///< Or `contradicted`.
-  Probe holds;  ///< `proved`, or `survived` at the full budget.
+  Probe holds;    ///< `proved`, or `survived` at the full budget.
   /// A value between the two that is neither, if that stopped the narrowing.
   std::optional<Probe> obstacle{};
 };

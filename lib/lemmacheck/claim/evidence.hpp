@@ -84,9 +84,9 @@ struct Effort {
   bool thorough = false;  ///< A report's long horizons, not the shortest that decide.
 
   // For a claim file.
-  double scale = 1;            ///< Of the usual work.
-  std::optional<Inputs> at{};  ///< Only these inputs are simulated.
-  bool short_horizons = false; ///< No exact case has covered them.
+  double scale = 1;             ///< Of the usual work.
+  std::optional<Inputs> at{};   ///< Only these inputs are simulated.
+  bool short_horizons = false;  ///< No exact case has covered them.
   std::function<bool()> hurried{};
   /// Told the evidence so far and what is being done, many times a second.
   std::function<void(const Evidence&, const std::string&)> progress{};

@@ -60,6 +60,7 @@ constexpr std::pair<std::string_view, std::string_view> habits[] = {
     {"=<", "write <="},
     {"=>", "write >=; for an implication, write implies"},
     {"=", "write <=, >= or ==, with no space inside"},
+    {"~", "a random value is written: draw X ~ bernoulli(p)"},
     {"∑", "write sum(x), or sum(x[t] for t in 1..T)"},
     {"⟨", "write dot(x, y)"},
     {"∇", "write grad(f)(x)"},
@@ -93,6 +94,7 @@ std::string fix_for_first_word(std::string_view word, std::string_view line) {
   std::string keyword =
       did_you_mean(word, {"for", "let", "draw", "assume", "claim", "each", "step", "remark"});
   if (!keyword.empty()) return keyword;
+  if (line.find('~') != line.npos) return "begin a random value with draw";
   for (const std::string_view relation : {"<", ">", "==", "≤", "≥"}) {
     if (line.find(relation) != line.npos) return "begin a comparison with claim, or with assume";
   }

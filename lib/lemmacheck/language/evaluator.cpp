@@ -74,6 +74,7 @@ Evaluator<T>::Evaluator(const Script& script)
     : script_(script), space_(workspace_for<T>(script)), cells_(space_.cells.data()) {
   space_.busy = true;
   for (const auto& entry : space_.sequences) forget(entry.first);
+  forgotten_ = 0;
 }
 
 template <Number T>
@@ -349,6 +350,7 @@ template <Number T>
 void Evaluator<T>::forget(VariableId id) {
   ++sequence(id).epoch;
   sequence(id).count = 0;
+  ++forgotten_;
 }
 
 template <Number T>
@@ -367,7 +369,10 @@ void Evaluator<T>::define(VariableId id, Index index, View<T> value, std::string
   }
   if (all.place(index) >= all.terms.size()) all.terms.resize(all.place(index) + 1);
   auto& term = all.terms[all.place(index)];
-  if (term.epoch == all.epoch) {
+  if (const bool was_hosts = std::exchange(term.is_hosts, false);
+      term.epoch == all.epoch && was_hosts) {
+    --all.count;
+  } else if (term.epoch == all.epoch) {
     misfit(place, fmt::format("{}[{}] is already defined", script_.variables[id].name, index),
            "each term is defined once; a loop defines the next, as in x[t + 1]");
   }
@@ -391,6 +396,7 @@ View<T> Evaluator<T>::term(VariableId id, Index index, std::string_view place) {
       std::vector<Symbol> entries;
       for (const auto& x : value) entries.push_back(Circuit::latest().constant(x));
       define(id, index, {entries.data(), value.rows, value.columns}, place);
+      sequence(id).terms[all.place(index)].is_hosts = true;
     });
     if (sees_terms_of_host(id)) return term(id, index, place);
   }

@@ -2,6 +2,7 @@
 
 #include <cfenv>
 
+#include <lemmacheck/game/stream.hpp>
 #include <lemmacheck/number/detail/reach.hpp>
 
 namespace lemmacheck::detail::language {
@@ -160,8 +161,11 @@ T History<T>::continuous_outcome(const Node& node, std::span<const T> parameters
   } else {
     const Block<T> block{Block<T>::Kind::reals, is_finite(low) ? T(0) : low,
                          is_finite(high) ? T(1) : high, true, true};
-    const T u = next_number(stocks_[&node], block, entries);
+    T u = next_number(stocks_[&node], block, entries);
     const KeepExact exact;
+    // The search likes simple points, but a tie between draws has probability 0.
+    const T nudge = ratio<T>(1 + static_cast<Index>(9999 * Stream{0, 0}.at(nudges_++)), 10'000'000);
+    u += nudge * (is_finite(high) ? u * (1 - u) : is_finite(low) ? u : T(1));
     x = is_finite(high) ? low + (high - low) * u : is_finite(low) ? low + u : u;
     if constexpr (std::same_as<T, Real>) x = x.midpoint();
   }

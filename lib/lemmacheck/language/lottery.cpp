@@ -29,7 +29,7 @@ Symbol Lottery::is_at(Symbol index, Index i) {
 }
 
 Symbol Lottery::no_value() {
-  if (is_zero(no_value_)) no_value_ = log(Symbol(-1));
+  if (is_zero(no_value_)) no_value_ = apply("(absent)", 0);
   return no_value_;
 }
 
@@ -78,7 +78,7 @@ Symbol Lottery::with_outcome(Symbol x, std::size_t event, Symbol outcome) {
     if (std::ranges::none_of(operands, [&](Symbol y) { return copies.contains(y.id); })) continue;
     for (Symbol& y : operands) y = copies.contains(y.id) ? copies[y.id] : y;
     if (const int e = event_at[id - start]; e != none) {
-      const Symbol first = add({.detour = events[e].detour, .operands = operands});
+      const Symbol first = add({events[e].law, events[e].detour, operands});
       for (int i = 0; i < events[e].results(); ++i)
         copies[events[e].first.id + i] = Symbol::numbered(first.id + i);
     } else {
@@ -106,7 +106,10 @@ Symbol Lottery::mean_since(std::size_t first_event, Symbol x) {
       const Symbol term = weight * with_outcome(x, e, value);
       total += circuit.apply(core().choose, {circuit.apply(core().equal, {weight, 0}), 0, term});
     }
-    x = total;
+    // Only a draw tests its parameters, so one is made that decides nothing else.
+    const Symbol again = add(event);
+    const Symbol lawful = circuit.apply(core().less, {again, again + 1});
+    x = circuit.apply(core().choose, {lawful, total, no_value()});
   }
   return x;
 }

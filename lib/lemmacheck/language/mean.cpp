@@ -134,10 +134,15 @@ Simulation::Key key_of(Evaluator<T>& values, const Node& node) {
     const Variable& variable = values.script().variables[id];
     if (variable.kind == Variable::Kind::sequence) {
       key.second.push_back(static_cast<double>(values.sequence(id).count));
+      if (variable.in_loop) key.second.push_back(static_cast<double>(values.sequences_forgotten()));
     } else if (variable.kind == Variable::Kind::bound ||
                (variable.in_loop && variable.kind != Variable::Kind::function)) {
-      for (const T& x : values.variable(id).view)
-        key.second.push_back(std::isnan(to_double(x)) ? 0 : to_double(x));
+      for (const T& x : values.variable(id).view) {
+        const double rounded = std::isnan(to_double(x)) ? 0 : to_double(x);
+        key.second.push_back(rounded);
+        if (std::same_as<T, Real> && is_exact(x) && std::isfinite(rounded))
+          key.second.push_back(to_double(T(x - from_double<T>(rounded))));
+      }
     }
   }
   return key;
@@ -153,7 +158,9 @@ void estimate(Evaluator<T>& values, Cell<T>& cell, Simulation& simulation) {
       throw Undecided("which means are taken depends on an estimate");
     Averaged blank{.node = key.first};
     with_schedule(values, node, blank, [&](const Schedule& schedule) {
+      const std::uint64_t start = work_done();
       averaged = &simulation.average<T>(key, schedule, std::move(blank));
+      values.allow_for(work_done() - start);
     });
   }
   std::vector<T> means;
@@ -193,7 +200,10 @@ void compute_mean(Evaluator<T>& values, Cell<T>& cell) {
     std::vector<T> means;
     with_schedule(values, node, averaged, [&](const Schedule& schedule) {
       const std::uint64_t start = work_done();
-      means = sum_over_outcomes<T>(schedule, min(most_work_of_a_sum<T>, WorkLimit::left()));
+      bool skipped = false;
+      means = sum_over_outcomes<T>(schedule, min(most_work_of_a_sum<T>, WorkLimit::left()),
+                                   values.drawer != nullptr ? &skipped : nullptr);
+      if (skipped) values.drawer->note_skipped_outcomes();
       values.allow_for(work_done() - start);
     });
     combine(node, std::move(means), values.make(cell, node.axes(), averaged.shape, node.text));

@@ -43,8 +43,12 @@ double error_of_rounding(const T& weight) {
 template <ClaimScalar T>
 class States {
  public:
-  States(const Schedule& schedule, std::uint64_t most_work)
-      : schedule_(schedule), most_work_(most_work), words_(schedule), columns_(schedule.slots) {
+  States(const Schedule& schedule, std::uint64_t most_work, bool* skipped)
+      : schedule_(schedule),
+        most_work_(most_work),
+        skipped_(skipped),
+        words_(schedule),
+        columns_(schedule.slots) {
     weights_.is_rough ? weights_.rough.push_back(1) : weights_.exact.push_back(T(1));
   }
 
@@ -211,7 +215,7 @@ class States {
 
   /// An error in the weights can be allowed for only if the values are bounded.
   void round_weights_if_many() {
-    if (weights_.is_rough || count_ <= most_weighed_exactly ||
+    if (weights_.is_rough || skipped_ == nullptr || count_ <= most_weighed_exactly ||
         Precision::digits() > Precision::default_digits)
       return;
     if (!ranges_) ranges_ = ranges_of(schedule_, schedule_.outputs.size());
@@ -272,6 +276,7 @@ class States {
           const double weight = weights_.rough[i] * branch.rounded;
           next.doubt +=
               weights_.rough[i] * branch.error + (weight <= least_weight ? least_weight : 0);
+          if (weight <= least_weight && skipped_ != nullptr) *skipped_ = true;
           if (weight <= least_weight) continue;
           next.rough.push_back(weight);
         } else {
@@ -331,6 +336,7 @@ class States {
 
   const Schedule& schedule_;
   std::uint64_t most_work_;
+  bool* skipped_;
   std::uint64_t start_ = work_done();
   std::uint64_t stage_work_ = start_;
   int stage_position_ = -1;
@@ -347,13 +353,13 @@ class States {
 }  // namespace
 
 template <ClaimScalar T>
-std::vector<T> sum_over_outcomes(const Schedule& schedule, std::uint64_t most_work) {
+std::vector<T> sum_over_outcomes(const Schedule& schedule, std::uint64_t most_work, bool* skipped) {
   if (!schedule.is_finite)
     throw ContinuousLaw("a mean over a continuous law can only be simulated");
-  return States<T>(schedule, most_work).means();
+  return States<T>(schedule, most_work, skipped).means();
 }
 
-template std::vector<double> sum_over_outcomes(const Schedule&, std::uint64_t);
-template std::vector<Real> sum_over_outcomes(const Schedule&, std::uint64_t);
+template std::vector<double> sum_over_outcomes(const Schedule&, std::uint64_t, bool*);
+template std::vector<Real> sum_over_outcomes(const Schedule&, std::uint64_t, bool*);
 
 }  // namespace lemmacheck::detail::language

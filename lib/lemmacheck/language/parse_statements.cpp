@@ -30,6 +30,8 @@ Syntax Parser::statement() {
   Syntax made = start(Form::claim);
   if (next().is("for")) {
     made = given();
+  } else if (next().is("draw") && next(2).is(",")) {
+    made = several_draws();
   } else if (next().is("let") || next().is("draw")) {
     made = let();
   } else if (next().is("assume") || next().is("claim")) {
@@ -102,6 +104,20 @@ Syntax Parser::let() {
   made.parts.push_back(draws ? law(made.parts[0]) : expression());
   add_generators(made);
   return made;
+}
+
+Syntax Parser::several_draws() {
+  Syntax all = start(Form::block);
+  take();
+  const Syntax targets = names();
+  expect("~", Expected::tilde);
+  Syntax drawn = law(targets.parts[0]);
+  all = finish(std::move(all));
+  for (const Syntax& target : targets.parts) {
+    drawn.parts[0] = target;
+    all.parts.push_back({Form::let, all.text, {}, {target, drawn}});
+  }
+  return all;
 }
 
 Syntax Parser::law(const Syntax& target) {

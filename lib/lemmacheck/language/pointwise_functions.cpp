@@ -552,6 +552,21 @@ std::vector<Function> pointwise_functions() {
           [](acb_ptr y, acb_srcptr c, acb_srcptr a, acb_srcptr b, long) {
             acb_is_int(c) != 0 ? acb_set(y, acb_is_zero(c) != 0 ? b : a) : acb_indeterminate(y);
           }),
+      // At 0 it stands in a lottery for an entry that does not exist.
+      row<1>(
+          {"(absent)", {}, 1, Contour::jumps},
+          Both{[](double x) { return x < 0 || x > 0 ? 0 : not_a_number; },
+               [](const Real& x) -> Real {
+                 if (x == 0)
+                   throw Undefined("at some outcome an index is out of range, or a range is empty");
+                 return 0;
+               }},
+          [](Symbol, Symbol, Symbol y) { return y; },
+          [](Expansion& e, const Series& x) -> Series {
+            if (e.compare(x, {}).zero) throw Undecided("there may be no value");
+            return {};
+          },
+          by_sign<0, 0>),
       // The slope of a function that jumps where x is 0.
       row<1>(
           {"(jump)", {}, 1, Contour::jumps},

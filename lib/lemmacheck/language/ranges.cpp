@@ -28,7 +28,7 @@ class Walk {
       if (needed[i] && call == nullptr)
         slots_[step.result.slot] = is_cut(step) ? Real::hull(0, 1) : computed(step);
       for (const Schedule::Result& result : results_of(step)) {
-        if (needed[i]) review(static_cast<int>(i), result.last_use, slots_[result.slot]);
+        if (needed[i]) review(static_cast<int>(i), result, slots_[result.slot]);
         ++results_;
       }
     }
@@ -43,8 +43,8 @@ class Walk {
   /// How many of the first operands `values_of` is given. The rest are 0.
   virtual std::size_t operands_read(const Schedule::Call& call) const = 0;
   virtual std::vector<Real> values_of(const Schedule::Call& call,
-                                      std::span<const Real> operands) const = 0;
-  virtual void review(int /*position*/, int /*last_use*/, Enclosed& /*value*/) {}
+                                      std::span<const Real> operands) = 0;
+  virtual void review(int /*position*/, const Schedule::Result& /*result*/, Enclosed& /*value*/) {}
 
   const Schedule::Call* call_of(const Schedule::Instruction& step) const {
     return step.function == nullptr ? &schedule_.calls[step.operands[0]] : nullptr;
@@ -111,6 +111,9 @@ class Walk {
       return certainly_equal(*b, *c) ? *b : Real::hull(*b, *c);
     }
     if (!a || !b || !c) return std::nullopt;
+    // A divisor that only touches 0 leaves the quotient bounded on one side.
+    if (step.function == &core().divide && b->lower() == 0 && b->upper() > 0 && a->lower() >= 0)
+      return guarded([&] { return Real::hull(a->lower() / b->upper(), Real::infinity()); });
     return guarded(
         [&] { return step.function->pointwise->enclosed(std::array{*a, *b, *c}.data()); });
   }
@@ -146,8 +149,7 @@ class OverAllOutcomes final : public Walk {
   std::size_t operands_read(const Schedule::Call& call) const override {
     return call.event->law != nullptr ? bounding_operands(call) : 0;
   }
-  std::vector<Real> values_of(const Schedule::Call& call,
-                              std::span<const Real> operands) const override {
+  std::vector<Real> values_of(const Schedule::Call& call, std::span<const Real> operands) override {
     const Law* law = call.event->law;
     const auto [low, high] =
         law != nullptr ? std::get<Law::Ends<Real>>(law->ends)(operands) : call.event->detour->ends;
@@ -155,64 +157,96 @@ class OverAllOutcomes final : public Walk {
   }
 };
 
-/// A learner that is held to given outcomes amplifies any rounding from round to round, though the
-/// law of its runs does not change. So an irrational value that outlasts a draw is compared with
-/// the run's, and then takes its place.
+/// Compares what decides the law of a run: the parameters of its draws, and its outputs. A learner
+/// that is held to given outcomes amplifies any rounding from round to round, though that law does
+/// not change. So an irrational value that outlasts a draw gives way to the run's, if they agree.
 class AlongOneRun final : public Walk {
  public:
   AlongOneRun(const Schedule& schedule, std::span<const double> log, bool with_laws)
-      : Walk(schedule), log_(log), with_laws_(with_laws) {}
+      : Walk(schedule), log_(log), with_laws_(with_laws), logged_(schedule.slots) {}
 
-  void compare(const Real& x, double rounded) {
-    // A run that has lost its value counts against no claim.
-    lost_ = lost_ || std::isnan(rounded);
-    if (lost_ || !objection.empty() || std::isinf(rounded)) return;
-    if (certainly_less(Real::exactly(1e-6 * (1 + abs(rounded))), abs(x - Real::exactly(rounded))))
-      objection =
-          fmt::format("in one run floating point gives {:.8g} where exact arithmetic gives {}",
-                      rounded, x.brief(8));
+  /// A run that has lost its value counts against no claim.
+  void require_output(const Real& x, Schedule::Slot slot, double allowance) {
+    const double rounded = logged(slot);
+    if (std::isfinite(rounded) &&
+        !certainly_less_equal(abs(x - Real::exactly(rounded)),
+                              Real::exactly(allowance + 1e-12 * abs(rounded))))
+      object(x, rounded);
   }
 
   std::string objection;
 
  private:
+  double logged(Schedule::Slot slot) const {
+    return slot < 0 ? schedule_.constant<double>(slot) : logged_[slot];
+  }
+
+  void object(const Real& x, double rounded) {
+    if (!objection.empty()) return;
+    objection =
+        fmt::format("in one run floating point gives {:.12g} where exact arithmetic gives {}",
+                    rounded, x.brief(12));
+  }
+
+  void compare_parameters(const Schedule::Call& call, std::span<const Real> parameters) {
+    double scale = 1e-200;
+    for (const Schedule::Slot slot : call.operands) scale += abs(logged(slot));
+    for (std::size_t i = 0; i < operands_read(call) && std::isfinite(scale); ++i) {
+      const double rounded = logged(call.operands[i]);
+      if (certainly_less(Real::exactly(1e-7 * scale), abs(parameters[i] - Real::exactly(rounded))))
+        object(parameters[i], rounded);
+    }
+  }
+
   bool is_cut(const Schedule::Instruction& /*step*/) const override { return false; }
   std::size_t operands_read(const Schedule::Call& call) const override {
     return call.event->law == nullptr || with_laws_ ? call.operands.size()
                                                     : bounding_operands(call);
   }
 
-  std::vector<Real> values_of(const Schedule::Call& call,
-                              std::span<const Real> operands) const override {
+  std::vector<Real> values_of(const Schedule::Call& call, std::span<const Real> operands) override {
     if (call.event->law == nullptr)
       return call.event->detour->take(schedule_.lottery.script, operands);
+    compare_parameters(call, operands);
     const double outcome = log_[results_];
     if (std::isnan(outcome) && with_laws_) require_law(*call.event->law, operands);
     if (!std::isfinite(outcome)) return {anything()};
-    // An element of a set need not be a `double`.
+    if (!call.event->law->is_finite()) {
+      const Real near = Real::hull(Real::exactly(std::nextafter(outcome, -infinity<double>())),
+                                   Real::exactly(std::nextafter(outcome, infinity<double>())));
+      const auto [low, high] = std::get<Law::Ends<Real>>(call.event->law->ends)(operands);
+      return {min(max(near, low), high)};
+    }
+    // An element of a set need not be a `double`, and two may be the same one.
     const std::span<const Real> elements = operands.first(bounding_operands(call));
     const auto written = std::ranges::find(elements, outcome, &Real::to_double);
+    for (auto other = written; other != elements.end(); ++other) {
+      if (other->to_double() == outcome && certainly_less(0, abs(*other - *written)))
+        object(*other - *written, 0);
+    }
     return {written != elements.end() ? *written : Real::exactly(outcome)};
   }
 
-  void review(int position, int last_use, Enclosed& value) override {
+  void review(int position, const Schedule::Result& result, Enclosed& value) override {
     const auto draws = [&](int i) {
       return call_of(schedule_.code[i]) != nullptr &&
              call_of(schedule_.code[i])->event->law != nullptr;
     };
     const int end = static_cast<int>(schedule_.code.size());
     while (next_draw_ < end && (next_draw_ <= position || !draws(next_draw_))) ++next_draw_;
-    if (!value || last_use < next_draw_) return;
-    const double rounded = log_[results_];
-    compare(*value, rounded);
-    if (!value->is_exact() && std::isfinite(rounded) && rounded != 0 && last_use > next_draw_)
+    const double rounded = logged_[result.slot] = log_[results_];
+    if (value && !value->is_exact() && !draws(position) && result.last_use > next_draw_ &&
+        std::isfinite(rounded) && rounded != 0 &&
+        abs(value->to_double() - rounded) <= agreement * abs(rounded))
       value = Real::exactly(rounded);
   }
 
+  static constexpr double agreement = 1e-10;
+
   std::span<const double> log_;
   bool with_laws_;
+  std::vector<double> logged_;  ///< By slot.
   int next_draw_ = 0;
-  bool lost_ = false;
 };
 
 }  // namespace
@@ -225,12 +259,15 @@ std::vector<Real> ranges_of(const Schedule& schedule, std::size_t count) {
   return ranges;
 }
 
-std::string objection_to(const Schedule& schedule, std::span<const double> log, bool with_laws) {
+Objection objection_to(const Schedule& schedule, std::span<const double> log,
+                       std::span<const double> allowances, bool with_laws) {
   AlongOneRun walk(schedule, log, with_laws);
-  const std::vector<Enclosed> outputs = walk.run(schedule.outputs.size());
-  if (walk.objection.empty() && std::ranges::count(outputs, false, &Enclosed::has_value) > 0)
-    return "what is averaged has no value in one run";
-  return walk.objection;
+  const std::vector<Enclosed> outputs = walk.run(allowances.size());
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    if (!outputs[i]) return {"what is averaged has no value in one run", true};
+    walk.require_output(*outputs[i], schedule.outputs[i], allowances[i]);
+  }
+  return {walk.objection};
 }
 
 }  // namespace lemmacheck::detail::language

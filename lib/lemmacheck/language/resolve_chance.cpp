@@ -29,6 +29,8 @@ NodeId Resolver::draw(const Syntax& law) {
     }
     const Syntax* called =
         law.word.empty() && arguments[0].form == Form::call ? arguments[0].parts.data() : nullptr;
+    if (law.word.empty() && arguments[0].form == Form::name && find(arguments[0].word) == none)
+      called = arguments.data();
     if (called != nullptr && find(called->word) == none && !is_built_in(called->word)) {
       std::vector<std::string_view> names{"uniform"};
       for (const Law& other : all_laws()) names.push_back(other.name);

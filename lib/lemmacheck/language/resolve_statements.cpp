@@ -18,11 +18,15 @@ std::span<const Syntax> generators_of(const Syntax& syntax) {
 
 Statements Resolver::block(const Syntax& syntax) {
   Statements all;
-  for (const Syntax& statement : syntax.parts) add_statement(statement, all);
+  add_statement(syntax, all);
   return all;
 }
 
 void Resolver::add_statement(const Syntax& syntax, Statements& all) {
+  if (syntax.form == Form::block) {
+    for (const Syntax& statement : syntax.parts) add_statement(statement, all);
+    return;
+  }
   const bool states = syntax.form == Form::claim || syntax.form == Form::assume;
   const std::string_view code = states ? spanning(syntax.parts[0].text, syntax.text) : syntax.text;
   const Site& site = script_.sites.emplace_back(Site{

@@ -204,16 +204,16 @@ class Shaper {
   /// Arrays of parameters give an array of independent draws.
   Sizes drawn() const {
     const auto power = node_.operands.end() - node_.order;
-    NodeId widest = node_.operands[0];
+    NodeId widest = none;
     for (auto id = node_.operands.begin(); id != power; ++id) {
-      require_alike(script_, widest, *id, node_.text);
-      if (script_[*id].axes() > 0) widest = *id;
+      if (widest != none) require_alike(script_, widest, *id, node_.text);
+      if (widest == none || script_[*id].axes() > 0) widest = *id;
     }
     Sizes sizes(power, node_.operands.end());
-    if (node_.law->takes != Law::Takes::weights) {
-      sizes.insert(sizes.end(), script_[widest].sizes.begin(), script_[widest].sizes.end());
-    } else {
+    if (node_.law->takes == Law::Takes::weights) {
       require_fit(script_, widest, 'v', usual_laws);
+    } else if (widest != none) {
+      sizes.insert(sizes.end(), script_[widest].sizes.begin(), script_[widest].sizes.end());
     }
     if (sizes.size() > 2) throw script_.mistake(node_.text, "an array has at most two axes");
     return sizes;
@@ -355,7 +355,9 @@ void require_number(const Script& script, NodeId id, std::string_view role) {
 void require_condition(const Script& script, NodeId id) {
   if (script[id].is_condition) return;
   throw script.mistake(script[id].text, "expected a relation",
-                       "compare two sides with <, <=, ==, >= or >");
+                       script[id].op == Op::variable || script[id].op == Op::term
+                           ? fmt::format("compare two sides, as in {} == 1", script[id].text)
+                           : "compare two sides with <, <=, ==, >= or >");
 }
 
 bool is_condition_when_stored(const Script& script, NodeId id) {

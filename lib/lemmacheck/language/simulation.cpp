@@ -12,7 +12,6 @@ namespace lemmacheck::detail::language {
 namespace {
 
 constexpr std::uint64_t work_of_a_wave = 200'000'000;
-constexpr std::uint64_t most_work_of_audits = 2'000'000'000;
 constexpr std::size_t most_kept_for_quantiles = 1 << 16;
 constexpr std::size_t most_results_in_a_wave = 1 << 18;
 constexpr double errors_in_a_spread = 6;
@@ -28,8 +27,8 @@ class Summary {
 
   /// One with no value counts as the worst for each limit.
   void add(Index run, double x) {
-    if (with_limits_ && is_finite(low_)) above_.add(x - low_);
-    if (with_limits_ && is_finite(high_)) below_.add(high_ - x);
+    if (with_limits_ && is_finite(low_)) above_.add(std::isfinite(x) ? x - low_ : 0);
+    if (with_limits_ && is_finite(high_)) below_.add(std::isfinite(x) ? high_ - x : 0);
     if (!std::isfinite(x)) {
       if (without_value++ == 0) first_without_value_ = run;
       return;
@@ -45,17 +44,25 @@ class Summary {
     if (count_ == 0 || !std::isfinite(mean_))
       throw Undecided("no run has a finite value in floating point");
     estimate.mean = Real::exactly(mean_);
-    estimate.standard_error = sqrt(squares_ / max(count_ - 1, 1.0) / count_);
+    estimate.standard_error = standard_error();
     estimate.is_steady = 20 * square(max(largest_.value - mean_, mean_ + least_.value)) < squares_;
-    const double rounding =
-        1e-9 * (abs(largest_.value) + abs(least_.value) + (is_finite(low_) ? abs(low_) : 0) +
-                (is_finite(high_) ? abs(high_) : 0));
-    if (!with_limits_ || -least_.value < low_ - rounding || largest_.value > high_ + rounding)
+    const auto rounding = [&](double end) {
+      return allowance() + (is_finite(end) ? 1e-9 * abs(end) : 0);
+    };
+    if (!with_limits_ || -least_.value < low_ - rounding(low_) ||
+        largest_.value > high_ + rounding(high_))
       return;
-    const double low = low_ + above_.least_mean(error_probability / 2) - rounding;
-    const double high = high_ - below_.least_mean(error_probability / 2) + rounding;
+    const double low = low_ + above_.least_mean(error_probability / 2) - rounding(low_);
+    const double high = high_ - below_.least_mean(error_probability / 2) + rounding(high_);
     estimate.limits = Real::hull(Real::exactly(low), Real::exactly(high));
     estimate.limits = min(max(estimate.limits, estimate.range.lower()), estimate.range.upper());
+  }
+
+  /// For the rounding of any one run. The limits are that much wider, and the audit holds runs to
+  /// it.
+  double allowance() const {
+    const double magnitude = abs(largest_.value) + abs(least_.value);
+    return 1e-9 * magnitude + (std::isfinite(standard_error()) ? standard_error() / 100 : 0);
   }
 
   /// Those that a fault of rounding is likeliest to show in.
@@ -71,6 +78,8 @@ class Summary {
   Index without_value = 0;
 
  private:
+  double standard_error() const { return sqrt(squares_ / max(count_ - 1, 1.0) / count_); }
+
   struct Extreme {
     static constexpr std::size_t kept = 12;
     double value = -infinity<double>();
@@ -117,23 +126,36 @@ std::vector<std::vector<double>> play_wave(const Runs& runs, std::uint64_t seed,
   return results;
 }
 
-/// The laws are the costly part, so the outputs of all the runs come before them.
-std::string audit(const Schedule& schedule, const Runs& runs, std::uint64_t seed,
-                  std::span<const Index> chosen) {
+/// The telling runs come first, and then as many others as the work allows. The laws are the costly
+/// part, so the outputs of the telling runs come before them.
+Objection audit(const Schedule& schedule, const Runs& runs, std::uint64_t seed,
+                std::span<const Summary> summaries, Index others) {
+  std::vector<Index> telling;
+  std::vector<double> allowances;
+  for (const Summary& summary : summaries) {
+    summary.add_telling_runs(telling);
+    allowances.push_back(summary.allowance());
+  }
+  std::set<Index> seen;
+  std::erase_if(telling, [&](Index run) { return !seen.insert(run).second; });
+  Objection found;
+  const auto objects_to = [&](Index run, bool with_laws) {
+    std::vector<double> log;
+    runs.play(seed, run, &log);
+    WorkLimit::enforce();
+    found = objection_to(schedule, log, allowances, with_laws);
+    return !found.reason.empty();
+  };
   try {
     for (const bool with_laws : {false, true}) {
-      std::set<Index> seen;
-      for (const Index run : chosen) {
-        if (!seen.insert(run).second) continue;
-        std::vector<double> log;
-        runs.play(seed, run, &log);
-        if (std::string found = objection_to(schedule, log, with_laws); !found.empty())
-          return found;
-      }
+      if (std::ranges::any_of(telling, [&](Index run) { return objects_to(run, with_laws); }))
+        return found;
+    }
+    for (Index run = 0; run < others && !objects_to(run, true); ++run) {
     }
   } catch (const TooCostly&) {
   }
-  return {};
+  return found;
 }
 
 }  // namespace
@@ -179,7 +201,8 @@ bool Simulation::sum(const Schedule& schedule, Averaged& averaged) const {
       (std::same_as<T, Real> ? 30 : 1) * (1'000'000 + 30 * schedule.code.size());
   if (!schedule.is_finite) return false;
   try {
-    const std::vector<T> means = sum_over_outcomes<T>(schedule, most_work);
+    bool skipped = false;
+    const std::vector<T> means = sum_over_outcomes<T>(schedule, most_work, &skipped);
     for (std::size_t i = 0; i < averaged.outputs.size(); ++i) {
       if constexpr (std::same_as<T, Real>) {
         averaged.outputs[i].mean = averaged.outputs[i].limits = means[i];
@@ -219,7 +242,8 @@ void Simulation::sample(const Schedule& schedule, Averaged& averaged, bool with_
             !std::isnan(last))
           averaged.tail->sample.push_back(last);
       }
-      charge_work((with_limits ? 40 : 10) * results.size());
+      // The counts behind many limits outgrow the cache.
+      charge_work((summaries.size() > 8 ? 200 : 30) * results.size());
     }
     if (settings_.go_on &&
         !settings_.go_on(static_cast<double>(run) / static_cast<double>(settings_.runs)))
@@ -228,18 +252,17 @@ void Simulation::sample(const Schedule& schedule, Averaged& averaged, bool with_
   if (settings_.work_of_runs != nullptr) *settings_.work_of_runs += work_done() - start;
   runs_ = max(runs_, run);
   if (averaged.tail) std::ranges::sort(averaged.tail->sample);
-  std::vector<Index> telling;
   for (std::size_t i = 0; i < summaries.size(); ++i) {
     // Since Σ 1/(j (j + 1)) = 1, any number of limits share the error probability.
     const auto j = static_cast<double>(++limited_);
     summaries[i].write(averaged.outputs[i], settings_.error_probability / (j * (j + 1)));
-    summaries[i].add_telling_runs(telling);
     runs_without_value_ = max(runs_without_value_, summaries[i].without_value);
   }
-  if (!settings_.audits || !objection_.empty() || work_of_audits_ >= most_work_of_audits) return;
+  if (!objection_.reason.empty() || work_of_audits_ >= settings_.work_of_audits) return;
   const std::uint64_t audit_start = work_done();
-  const WorkLimit limit(max((most_work_of_audits - work_of_audits_) / 2, std::uint64_t{1'000'000}));
-  objection_ = audit(schedule, runs, seed, telling);
+  const WorkLimit limit(
+      max((settings_.work_of_audits - work_of_audits_) / 2, std::uint64_t{1'000'000}));
+  objection_ = audit(schedule, runs, seed, summaries, run);
   work_of_audits_ += work_done() - audit_start;
 }
 

@@ -55,6 +55,10 @@ TEST(Docs, TheLanguagePageShowsWhatItsCommandsPrint) {
   expect_page_to_be_true("claim-language.md", 4);
 }
 
+TEST(Docs, TheAlgorithmPageShowsWhatItsCommandsPrint) {
+  expect_page_to_be_true("your-algorithm.md", 4);
+}
+
 TEST(Docs, TheRegretPageShowsWhatItsCommandsPrint) { expect_page_to_be_true("regret.md", 5); }
 
 }  // namespace

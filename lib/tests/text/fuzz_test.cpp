@@ -66,7 +66,10 @@ std::string damaged(const std::vector<std::string>& texts, std::mt19937& random)
                                               "{",
                                               "}",
                                               "²",
-                                              "⪯"};
+                                              "⪯",
+                                              "\ndraw X ~ ",
+                                              "E[",
+                                              " given "};
   std::string text = texts[random() % texts.size()];
   for (auto edits = 1 + random() % 3; edits > 0; --edits) {
     const std::string& other = texts[random() % texts.size()];
@@ -84,7 +87,7 @@ std::string damaged(const std::vector<std::string>& texts, std::mt19937& random)
 TEST(Fuzz, DamagedFilesRunOrAreRefusedByName) {
   const int cases = fuzz_cases(5000);
   std::vector<std::string> texts;
-  for (const char* folder : {"true", "false", "proofs"}) {
+  for (const char* folder : {"true", "false", "proofs", "chance"}) {
     for (const auto& [name, text] : samples(folder)) texts.push_back(text.substr(text.find('\n')));
   }
   std::mt19937 random(1);

@@ -19,10 +19,11 @@ inline std::string sample(const std::string& name) {
   return text_of(TEST_DATA "/claims/" + name + ".claim");
 }
 
-/// The texts in the folder "true", "false" or "proofs", by name.
+/// The texts in a folder such as "true", by name.
 inline std::map<std::string, std::string> samples(const std::string& folder) {
   std::map<std::string, std::string> texts;
   for (const auto& file : std::filesystem::directory_iterator(TEST_DATA "/claims/" + folder)) {
+    if (file.path().extension() != ".claim") continue;
     const std::string name = file.path().stem().string();
     texts[name] = sample(folder + "/" + name);
   }

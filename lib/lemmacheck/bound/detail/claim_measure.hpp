@@ -3,11 +3,13 @@
 // One instance of a claim file, with its means simulated.
 
 #include <lemmacheck/bound/detail/claim_instance.hpp>
+#include <lemmacheck/language/detail/runs.hpp>
 #include <lemmacheck/language/detail/simulation.hpp>
 
 namespace lemmacheck::detail {
 
 using Simulating = language::Simulation::Settings;
+inline constexpr Index batch = language::Runs::side_by_side;
 
 /// What steers the search, from `double` alone.
 struct Glimpse {
@@ -27,9 +29,9 @@ struct Measured {
   Inputs inputs;
   std::string quantity;  ///< The side that is measured, as it is written.
   double closeness = 0;
-  /// The estimates break the claim by far more than they vary, whatever the limits say.
+  /// The estimates break the claim by far more than they vary, or nothing says how far they vary.
   bool looks_false = false;
-  std::string objection;  ///< The audit's.
+  language::Objection objection;  ///< The audit's.
   Index runs_without_value = 0;
 };
 

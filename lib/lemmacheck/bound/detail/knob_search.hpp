@@ -13,6 +13,7 @@ struct KnobBudget {
   double seconds = 0;
   std::function<void(double share)> progress{};
   Index play_off_factor = 8;  ///< How many times as many runs the leaders get.
+  bool refines = false;       ///< The first shape's knobs are good already, and are only varied.
 };
 
 struct Score {

@@ -68,6 +68,7 @@ struct Sequence {
     Index rows = 0;
     std::vector<T> entries{};
     Index columns = 0;
+    bool is_hosts = false;  ///< A copy, which a round that is run again may define anew.
   };
 
   std::uint64_t epoch = 0;
@@ -107,6 +108,8 @@ class Drawer {
  public:
   virtual ~Drawer() = default;
   virtual void draw(Cell<T>& cell) = 0;
+  /// A mean has not visited all its outcomes, so the case can be no part of a proof.
+  virtual void note_skipped_outcomes() {}
 };
 
 /// A thread may have any number at once.
@@ -196,6 +199,7 @@ class Evaluator {
 
   Sequence<T>& sequence(VariableId id) { return (*sequences_)[id]; }
   void forget(VariableId sequence);
+  Index sequences_forgotten() const { return forgotten_; }
   void define(VariableId sequence, Index index, View<T> value, std::string_view place);
   View<T> term(VariableId sequence, Index index, std::string_view place);
 
@@ -252,6 +256,7 @@ class Evaluator {
   std::uint64_t start_ = std::same_as<T, Real> ? work_done() : 0;
   Index operations_ = 0;
   Index terms_ = 0;
+  Index forgotten_ = 0;
   Index sequence_entries_ = 0;
   std::vector<VariableId> symbolic_;  ///< The variables that the host does not have.
 };

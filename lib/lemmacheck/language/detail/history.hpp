@@ -16,6 +16,7 @@ class History final : public Drawer<T> {
   ~History() override;
 
   void draw(Cell<T>& cell) override;
+  void note_skipped_outcomes() override { given_.transcript().enumerable = false; }
   void begin_round(Index rounds) { rounds_ = rounds; }
 
  private:
@@ -30,7 +31,6 @@ class History final : public Drawer<T> {
   struct Record {
     std::string name;
     std::vector<T> outcomes{};
-    Index rows = 0;
     Index columns = 0;  ///< 0 for a vector.
     bool is_number = false;
   };
@@ -47,6 +47,7 @@ class History final : public Drawer<T> {
   Trial<T>& given_;
   Index rounds_ = 1;  ///< Of the loop that began a round last.
   Index rounds_of_draw_ = 1;
+  std::uint64_t nudges_ = 0;
   std::map<const Node*, Stock> stocks_;
   std::deque<Record> records_;
 };

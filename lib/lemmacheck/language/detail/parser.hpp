@@ -45,6 +45,7 @@ class Parser {
   Syntax statement();
   Syntax given();
   Syntax let();
+  Syntax several_draws();
   Syntax law(const Syntax& target);
   void add_sizes(Syntax& owner);
   Syntax block(std::string_view indent);

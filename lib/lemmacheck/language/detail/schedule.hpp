@@ -48,16 +48,23 @@ struct Schedule {
 };
 
 /// The mean of each output, over all outcomes. Throws `TooManyOutcomes` as soon as that promises to
-/// be more than `most_work`.
+/// be more than `most_work`. Given `skipped`, it may allow for the least likely outcomes without
+/// visiting them, and then sets it, since they may have no value.
 template <ClaimScalar T>
-std::vector<T> sum_over_outcomes(const Schedule& schedule, std::uint64_t most_work);
+std::vector<T> sum_over_outcomes(const Schedule& schedule, std::uint64_t most_work, bool* skipped);
 
 /// Of an exact lottery: encloses the first `count` outputs, over all outcomes that give them
 /// values.
 std::vector<Real> ranges_of(const Schedule& schedule, std::size_t count);
 
-/// Of an exact lottery: repeats a run in `Real` from its `log`, and says how it differs, if it
-/// does.
-std::string objection_to(const Schedule& schedule, std::span<const double> log, bool with_laws);
+struct Objection {
+  std::string reason{};  ///< Empty if there is none.
+  bool is_undefined = false;
+};
+
+/// Of an exact lottery: repeats a run in `Real` from its `log`. Each of the first outputs must be
+/// within its allowance of the run's.
+Objection objection_to(const Schedule& schedule, std::span<const double> log,
+                       std::span<const double> allowances, bool with_laws);
 
 }  // namespace lemmacheck::detail::language

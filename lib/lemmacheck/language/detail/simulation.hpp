@@ -49,7 +49,7 @@ class Simulation {
     Index runs = 0;                   ///< For each mean.
     double error_probability = 1e-6;  ///< That any of the limits is wrong.
     bool on_one_thread = false;
-    bool audits = false;  ///< Some runs are repeated in `Real`.
+    std::uint64_t work_of_audits = 0;  ///< For repeating some runs in `Real`.
     /// Told the finished share of a mean's runs. If it returns false, they end there.
     std::function<bool(double)> go_on{};
     std::uint64_t* work_of_runs = nullptr;  ///< If given, the work of the runs is added to it.
@@ -73,7 +73,7 @@ class Simulation {
   Index runs() const { return runs_; }  ///< The most for any mean; 0 if all were summed.
   Index runs_without_value() const { return runs_without_value_; }
   /// Why the runs in `double` cannot be trusted, if the audit has found a reason.
-  const std::string& objection() const { return objection_; }
+  const Objection& objection() const { return objection_; }
 
   Answer answer = Answer::mean;
 
@@ -90,7 +90,7 @@ class Simulation {
   Index runs_ = 0;
   Index runs_without_value_ = 0;
   std::uint64_t work_of_audits_ = 0;
-  std::string objection_;
+  Objection objection_;
 };
 
 }  // namespace lemmacheck::detail::language
