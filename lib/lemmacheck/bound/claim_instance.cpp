@@ -1,5 +1,7 @@
 #include <lemmacheck/bound/detail/claim_instance.hpp>
 
+#include <numeric>
+
 #include <lemmacheck/bound/box_games.hpp>
 
 namespace lemmacheck::detail {

@@ -1,5 +1,7 @@
 #include <lemmacheck/bound/detail/claim_measure.hpp>
 
+#include <ranges>
+
 #include <lemmacheck/claim/detail/comparison.hpp>
 #include <lemmacheck/language/detail/write.hpp>
 

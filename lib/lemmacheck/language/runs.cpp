@@ -263,7 +263,7 @@ Runs::Runs(const Schedule& schedule) : schedule_(schedule) {
           law != nullptr && (law->takes == Law::Takes::weights || law->name == "bernoulli");
       work_ += (plain                                   ? 400
                 : law != nullptr && law->name == "beta" ? 12'000
-                                                        : 1500) +
+                                                        : 4000) +
                30 * call.operands.size();
       continue;
     }

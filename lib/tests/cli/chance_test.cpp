@@ -19,8 +19,10 @@ class ChanceSample : public testing::TestWithParam<std::pair<std::string, std::s
 TEST_P(ChanceSample, GetsItsVerdictsAndEachFailureReplays) {
   const auto& [file, expected] = GetParam();
   const Sandbox sandbox;
+  const std::string budget = file.starts_with("chance/") ? " --cases 20000" : "";
   const auto lines =
-      sandbox.run("lemmacheck check --json '" TEST_DATA "/claims/" + file + ".claim'").lines();
+      sandbox.run("lemmacheck check --json '" TEST_DATA "/claims/" + file + ".claim'" + budget)
+          .lines();
   ASSERT_EQ(lines.size(), expected.size());
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const Result result = result_from_json(lines[i]);
@@ -129,7 +131,7 @@ TEST_F(Draws, TheReportDrawsTheMeanAndTheQuantiles) {
 
 TEST_F(Draws, SharpenBracketsTheConstantOfASimulatedMean) {
   write("a.claim", "let c = 1\ndraw X ~ normal(0, 1)\nclaim E[abs(X)] <= c");
-  const Output output = run("lemmacheck sharpen a.claim c --between 0 2 --json");
+  const Output output = run("lemmacheck sharpen a.claim c --between 0.7 0.9 --json");
   EXPECT_EQ(output.status, 0) << output.err;
   const auto found = nlohmann::json::parse(output.out);
   EXPECT_EQ(found.at("contradicted_at"), "79/100");

@@ -176,7 +176,7 @@ TEST_F(Freshness, AMissingResultSaysHowToDropItsClaim) {
 }
 
 TEST_F(Freshness, ALongWitnessReplaysFromTheSavedResult) {
-  write("long.claim", "for x in [1/3, 1]^10000\nclaim sum(x) <= 0\n");
+  write("long.claim", "for x in [3^40000, 3^40000]\nclaim x <= 0\n");
   const Output first = run("lemmacheck check long.claim --cases 1 --no-proof --out r");
   EXPECT_THAT(first.out, HasSubstr("check long.claim --at @r/long.json\n"));
   const Output again = run("lemmacheck check long.claim --at @r/long.json --json");
