@@ -85,6 +85,15 @@ std::string statement_at(const std::string& listing, int line) {
   return statement;
 }
 
+/// A statement that is given apart from its claim may say anything.
+std::string what_was_checked(const Entry& entry) {
+  const Result& result = entry.result;
+  if (!entry.checked() || !result.reading.empty()) return entry.checked() ? result.reading : "";
+  if (!result.listing.empty()) return result.listing.find("#@ statement") != std::string::npos ? result.listing : "";
+  const std::optional<Case>& shown = result.witness ? result.witness : result.tightest;
+  return shown && !shown->code.empty() ? fmt::format("{}: {}", place(shown->file, shown->line), shown->code) : place(result.file, result.line);
+}
+
 Data case_view(const Markup& markup, const std::optional<Case>& found, bool in_full) {
   if (!found) return false;
   const auto value = [&](const std::string& text) {
@@ -191,7 +200,7 @@ List notes_view(const Scene& scene, const Result& result) {
 
 /// What checking showed. A result in conflict with another shows none of it.
 Data findings_view(const Scene& scene, const Entry& entry) {
-  if (!entry.checked()) return false;
+  if (!entry.checked() || (entry.result.paper && entry.result.paper->is_unreadable)) return false;
   const Markup& markup = scene.markup;
   const Result& result = entry.result;
   const bool has_instance = result.verdict == Verdict::contradicted && result.evidence &&
@@ -267,17 +276,18 @@ Data claim_view(const Scene& scene, const Entry& entry, const Step& step) {
                or_false(beside ? "" : written(markup.statement, found->result.about.statement)));
     repair.set("hypotheses", or_false(beside ? "" : markup.prose(found->result.about.hypotheses)));
   }
-  const std::string listing = !entry.shares_file ? result.listing
-                              : entry.standing == Standing::remark
-                                  ? ""
-                                  : statement_at(result.listing, result.line);
+  const bool has_no_text = result.paper || (entry.shares_file && entry.standing == Standing::remark);
+  const std::string listing = has_no_text ? "" : entry.shares_file ? statement_at(result.listing, result.line) : result.listing;
+  const bool is_unreadable = result.paper && result.paper->is_unreadable;
   Fields view = link_view(scene, entry);
   view.insert({{"variant", &entry != &step.main()},
                {"is_repair", result.id.ends_with(".repaired")},
                {"theorem", about.theorem && about.title.find("heorem") == std::string::npos},
                {"verdict", verdict_name(entry)},
                {"sentence", verdict_sentence(entry)},
-               {"message", or_false(entry.checked() && result.verdict != Verdict::error
+               {"reading", listing_view(markup, fitted(markup, what_was_checked(entry)))},
+               {"fault", or_false(written(markup.listing, is_unreadable ? result.message : ""))},
+               {"message", is_unreadable ? Data(false) : or_false(entry.checked() && result.verdict != Verdict::error
                                         ? as_sentence(result.message)
                                         : result.message)},
                {"statement", or_false(written(markup.statement, about.statement))},

@@ -53,6 +53,7 @@ Result anonymous(Result result) {
 
 /// Whether ID.SUFFIX is another form of the step ID, and not a step of its own.
 bool is_variant(const Entry& entry, const Entry& parent) {
+  if (entry.result.paper) return false;
   if (!entry.result.step.empty() && parent.result.step.empty()) return false;
   const std::string_view suffix = std::string_view(entry.result.id).substr(parent.result.id.size());
   if (suffix == repaired || suffix == without_hypothesis || suffix == special_case) return true;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <reports/detail/assets.hpp>
 #include <reports/detail/escape.hpp>
@@ -64,11 +65,28 @@ List files_view(const Scene& scene, const Part& part) {
   std::set<std::string> listed;
   for (const Step& step : part.steps) {
     const Result& result = step.main().result;
-    if (!step.main().shares_file || !listed.insert(result.file).second) continue;
+    if (!step.main().shares_file || result.paper || !listed.insert(result.file).second) continue;
     files.push_back(
         Fields{{"file", result.file}, {"listing", listing_view(scene.markup, result.listing)}});
   }
   return files;
+}
+
+/// A paper's formula, with each link's mark below its sign.
+Data display_view(const Scene& scene, const Part& part) {
+  const std::optional<InPaper>& first = part.steps.at(0).main().result.paper;
+  if (!first || first->display.empty()) return false;
+  std::vector<std::string> pieces = first->display;
+  for (const Step& step : part.steps) {
+    const std::optional<InPaper>& paper = step.main().result.paper;
+    if (!paper || paper->link < 0 || std::cmp_greater_equal(2 * std::int64_t{paper->link} + 1, pieces.size())) continue;
+    std::string mark = fmt::format("{} {}", badge_of(step.standing).latex_mark, step.number);
+    if (&scene.markup == &html)
+      mark = fmt::format(R"(\textcolor{{{}}}{{{}}})", holds(step.standing) ? "#2d8a4f" : is_false(step.standing) ? "#d3271f" : "#a87200", mark);
+    std::string& sign = pieces[2 * paper->link + 1];
+    sign = fmt::format(R"(\underset{{{}}}{{{}}})", mark, sign);
+  }
+  return scene.markup.statement(fmt::format("{}", fmt::join(pieces, "")));
 }
 
 Fields part_view(const Scene& scene, const Part& part, const std::string& key) {
@@ -81,7 +99,8 @@ Fields part_view(const Scene& scene, const Part& part, const std::string& key) {
   });
   return {{"part", or_false(scene.markup.prose(part.title))},
           {"part_key", key},
-          {"break", chained ? break_view(scene, part) : Data(false)},
+          {"display", display_view(scene, part)},
+          {"break", chained && !part.steps.at(0).main().result.paper ? break_view(scene, part) : Data(false)},
           {"steps", steps},
           {"conclusions", conclusions_view(scene, part)},
           {"files", files_view(scene, part)}};

@@ -80,7 +80,7 @@ std::string finding(const Result& result) {
     case Verdict::vacuous:
       return "Vacuous: too little was tested to say anything.";
     case Verdict::error:
-      return "Error: the claim could not be evaluated.";
+      return result.paper && result.paper->is_unreadable ? "It could not be read, so it was not checked." : "Error: the claim could not be evaluated.";
     default:
       return disproof(result);
   }
@@ -121,6 +121,7 @@ std::string title_of(const Text& text) {
 
 std::string label_of(const Entry& entry) {
   if (entry.standing != Standing::unsettled) return badge_of(entry.standing).label;
+  if (entry.result.paper && entry.result.paper->is_unreadable) return "Not read";
   return "Not settled: " + verdict_name(entry);
 }
 
@@ -248,9 +249,10 @@ std::string headline(const Text& text, bool has_gaps) {
                        how_false(tally), tally.in_doubt > 0 ? " " + doubt : "");
   }
   if (tally.in_doubt > 0) return doubt;
+  const std::optional<InPaper>& paper = text.paper();
   if (has_gaps || !text.left_out.empty()) return "Checked only in part.";
   if (tally.of(Standing::proved) + tally.of(Standing::survived) == 0) return "No step was checked.";
-  return "No fault found.";
+  return paper && paper->unchecked_displays > 0 ? "No fault found in what was checked." : "No fault found.";
 }
 
 std::string tally_sentence(const Text& text) {
@@ -270,6 +272,9 @@ std::string tally_sentence(const Text& text) {
   mention(tally.of(Standing::missing), "with no result");
   mention(tally.of(Standing::remark), "with nothing to compute");
   mention(static_cast<int>(text.left_out.size()), "more left out of this run");
+  if (const std::optional<InPaper>& paper = text.paper()) {
+    clauses.push_back(fmt::format("{} of the paper’s {} with a relation left unchecked", paper->unchecked_displays, counted(paper->displays, "display")));
+  }
   return listed(clauses) + ".";
 }
 

@@ -14,6 +14,7 @@ constexpr const char* examples = R"(Examples:
   lemmacheck check mw.pythagoras 'hull.*'       by id and by glob
   lemmacheck check doubtful.claim --seed 7
   lemmacheck check proof.claim --watch          each step, again on each save
+  lemmacheck check paper.tex                    the formulas that its comments mark
   lemmacheck check geohedge.taylor --at 'x=-1'  one exact case
   lemmacheck check --shard 2/8 --out results/2  a share of the claims, for one machine of eight)";
 
@@ -46,7 +47,8 @@ Command make() {
   r.jobs = tbb::info::default_concurrency();
   std::vector<Option> options{
       list_option("claims", "TEXT", r.selectors,
-                  "Ids, quoted globs or .claim files (default: all built in)"),
+                  "Ids, quoted globs, .claim files or .tex papers (default: all built in)"),
+      allow_option(r.folders),
       text_option("--step", "NAME", r.step, "Check only this step of a claim file"),
       {"--at", "VALUES", "Judge this one case, as 'K=2, p=[1/4, 0.75]' or @RESULT.json",
        [&r](const std::string& text) { r.options.at = read_given_case(text); }},
@@ -72,7 +74,7 @@ Command make() {
                       "Keep the results in --out whose claims, seed and budget are unchanged"))),
       flag_option("--watch", r.watch, "Recheck what changed whenever a claim file is saved"),
       flag_option("--json", r.json, "Print one JSON object for each claim")};
-  return {"check", "Check built-in claims or claim files", examples, std::move(options),
+  return {"check", "Check built-in claims, claim files or papers", examples, std::move(options),
           [request] { return run(*request); }};
 }
 

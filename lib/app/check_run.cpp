@@ -188,7 +188,7 @@ class CheckRun {
       return interrupted_status();
     }
     if (bad_input_) return bad_input;
-    for (const int status : {1, 3}) {
+    for (const int status : {2, 1, 3}) {
       if (std::ranges::count(statuses, status) > 0) return status;
     }
     return 0;

@@ -8,6 +8,7 @@
 namespace lemmacheck::app {
 
 struct CheckRequest {
+  std::vector<std::string> folders{};  ///< That a paper may include from.
   std::vector<std::string> selectors;
   std::optional<std::string> step;
   CheckOptions options;

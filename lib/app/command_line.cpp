@@ -15,6 +15,7 @@ CLI::Option* add_value(CLI::App& command, const Option& option) {
   CLI::Option* added = command.add_option(option.name, set, option.purpose);
   added->type_name(option.value);
   if (option.values == Option::any_number) return added->expected(1, -1)->allow_extra_args();
+  if (option.repeats) added->take_all();
   return added->type_size(option.values);
 }
 

@@ -21,6 +21,7 @@ struct Option {
   int values = 1;
   std::string needs{};  ///< An earlier option.
   std::string excludes{};
+  bool repeats = false;
 };
 
 struct Command {

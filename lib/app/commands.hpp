@@ -9,6 +9,7 @@ namespace lemmacheck::app {
 // clang-format off
 namespace list_command { Command make(); }
 namespace check_command { Command make(); }
+namespace scan_command { Command make(); }
 namespace regret_command { Command make(); }
 namespace report_command { Command make(); }
 namespace forget_command { Command make(); }

@@ -10,6 +10,7 @@ namespace {
 
 std::variant<Inputs, std::string> share_of(const Inputs& given, const Claim& step) {
   if (step.kind == Kind::remark) return "a remark";
+  if (!step.fault.empty()) return "it cannot be read";
   try {
     const detail::Judgement judgement = detail::judge(step, given);
     if (judgement.outcome == detail::Outcome::outside) return judgement.message;

@@ -14,6 +14,7 @@ constexpr int unexpected_error = 3;
 
 constexpr const char* footer = R"(Examples:
   lemmacheck check doubtful.claim          check an inequality that you typed
+  lemmacheck scan paper.tex                list what a paper needs before it can be checked
   lemmacheck check 'geohedge.*'            check some built-in claims
   lemmacheck check --out results && lemmacheck report results --out report
   lemmacheck regret exp3 --losses losses.csv --runs 1000
@@ -27,7 +28,7 @@ Program program() {
       fmt::format("lemmacheck {}", version()),
       "Checks the proofs of online learning numerically, line by line.",
       footer,
-      {list_command::make(), check_command::make(), regret_command::make(), report_command::make(),
+      {list_command::make(), check_command::make(), scan_command::make(), regret_command::make(), report_command::make(),
        forget_command::make(), adversary_command::make(), sharpen_command::make()}};
 }
 

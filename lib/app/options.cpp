@@ -39,6 +39,14 @@ Option seed_option(std::uint64_t& seed, std::string purpose) {
           }};
 }
 
+Option allow_option(std::vector<std::string>& folders) {
+  return {.name = "--allow",
+          .value = "DIR",
+          .purpose = "Let a paper include files from this folder, besides its own",
+          .set = [&folders](const std::string& text) { folders.push_back(text); },
+          .repeats = true};
+}
+
 Option seconds_option(std::optional<double>& seconds, std::string purpose) {
   return {
       "--seconds", "S", std::move(purpose), [&seconds](const std::string& text) {

@@ -19,6 +19,7 @@ Option flag_option(std::string name, bool& target, std::string purpose, bool val
 Option list_option(std::string name, std::string value, std::vector<std::string>& target,
                    std::string purpose);
 Option seed_option(std::uint64_t& seed, std::string purpose);
+Option allow_option(std::vector<std::string>& folders);
 Option seconds_option(std::optional<double>& seconds, std::string purpose);
 
 Option required(Option option);

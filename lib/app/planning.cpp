@@ -19,7 +19,7 @@ std::vector<Task> tasks_of(Selection selection, const std::optional<Inputs>& at)
   for (Claim& claim : selection.claims) {
     Task task{.claim = std::move(claim), .table = tabled ? selection.file : "", .at = at};
     if (task.claim.kind == Kind::remark) {
-      task.passed_over = "a remark";
+      task.passed_over = task.claim.paper ? task.claim.about.note : "a remark";
     } else if (!shares.empty()) {
       const auto& share = shares[tasks.size()];
       if (const auto* inputs = std::get_if<Inputs>(&share)) task.at = *inputs;
@@ -69,7 +69,7 @@ class Planner {
 
   Selection read(const std::string& selector) {
     try {
-      return select_claims(selector);
+      return select_claims(selector, request_.folders);
     } catch (const InputError& error) {
       if (names_a_file(selector)) unreadable_.emplace_back(selector, error.what());
       throw;

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include <lemmacheck/check/detail/freshness.hpp>
+#include <lemmacheck/text/paper.hpp>
 
 namespace lemmacheck::app {
 namespace {
@@ -56,7 +57,7 @@ Selection built_in_steps(const std::string& file_id) {
 bool names_a_file(const std::string& selector) {
   std::error_code ignored;
   const bool exists = std::filesystem::is_regular_file(selector, ignored);
-  const bool claim_file = selector.ends_with(".claim");
+  const bool claim_file = selector.ends_with(".claim") || is_paper(selector);
   // The built-in claims take a while to read, and are asked only where an id could be meant.
   if (selector.find('/') != std::string::npos || (exists && claim_file)) return true;
   return (exists || claim_file) && find_claim(selector) == nullptr;
@@ -69,8 +70,8 @@ const Claim& require_claim(const std::string& id) {
   return *claim;
 }
 
-Selection select_claims(const std::string& selector) {
-  if (names_a_file(selector)) return {detail::load_claim_file(selector), selector};
+Selection select_claims(const std::string& selector, const std::vector<std::string>& folders) {
+  if (names_a_file(selector)) return {detail::load_claim_file(selector, folders), selector};
   if (selector.find_first_of("*?[") == std::string::npos) {
     Selection steps = built_in_steps(selector);
     return steps.claims.empty() ? Selection{{require_claim(selector)}} : steps;
@@ -92,6 +93,9 @@ void narrow_to_step(Selection& selection, const std::string& step) {
   auto found = std::ranges::find(selection.claims, step, &Claim::step);
   if (found == selection.claims.end())
     found = std::ranges::find(selection.claims, step, &Claim::id);
+  const auto is_on_line = [&](const Claim& c) { return c.paper && std::to_string(c.line) == step; };
+  if (found == selection.claims.end() && std::ranges::count_if(selection.claims, is_on_line) == 1)
+    found = std::ranges::find_if(selection.claims, is_on_line);
   if (found == selection.claims.end()) {
     throw InputError(selection.file.empty()
                          ? fmt::format("--step {} needs a claim file of several steps", step)

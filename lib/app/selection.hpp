@@ -19,7 +19,7 @@ const Claim& require_claim(const std::string& id);
 
 /// The claims that a path, a glob, an id or a built-in file's id stands for. A glob passes over
 /// remarks.
-Selection select_claims(const std::string& selector);
+Selection select_claims(const std::string& selector, const std::vector<std::string>& folders = {});
 
 /// Keeps only the step with that name or id. Throws `InputError`, with the names, if there is none.
 void narrow_to_step(Selection& selection, const std::string& step);

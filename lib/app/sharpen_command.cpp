@@ -2,9 +2,11 @@
 
 #include <lemmacheck/check/sharpen.hpp>
 #include <lemmacheck/check/store.hpp>
+#include <lemmacheck/text/paper.hpp>
 
 #include "commands.hpp"
 #include "options.hpp"
+#include "selection.hpp"
 #include "terminal.hpp"
 
 namespace lemmacheck::app::sharpen_command {
@@ -24,6 +26,7 @@ The claim must hold at one end of the range and fail at the other.)";
 struct Request {
   std::string file;
   std::vector<std::string> range;
+  std::vector<std::string> folders;
   SharpenOptions options;
   bool json = false;
 };
@@ -69,6 +72,18 @@ void print_rows(const Bracket& bracket, const std::string& constant) {
                 (at.empty() ? "" : " at " + at));
 }
 
+/// With its file's name. A paper's formula is sharpened as it was read.
+std::pair<std::string, std::string> claim_text(Request& request) {
+  if (!is_paper(request.file)) return {read_file(request.file), std::filesystem::path(request.file).filename()};
+  Selection links = select_claims(request.file, request.folders);
+  if (!request.options.step.empty()) narrow_to_step(links, std::exchange(request.options.step, ""));
+  if (links.claims.size() > 1) throw InputError(fmt::format("{} needs --step, with a label or a line", request.file));
+  require_checkable(links);
+  const Claim& link = links.claims[0];
+  if (!link.fault.empty()) throw InputError(link.fault);
+  return {link.reading, link.id + ".claim"};
+}
+
 int run(Request& request) {
   SharpenOptions& options = request.options;
   options.low = Real::parse(request.range.at(0));
@@ -76,8 +91,8 @@ int run(Request& request) {
   options.folder = std::filesystem::path(request.file).parent_path();
   Progress progress;
   options.progress = [&](double done) { progress.show("narrowing " + options.constant, done); };
-  const Bracket bracket = sharpen(read_file(request.file),
-                                  std::filesystem::path(request.file).filename().string(), options);
+  const auto [text, name] = claim_text(request);
+  const Bracket bracket = sharpen(text, name, options);
   progress.clear();
   if (request.json) {
     fmt::print("{}\n",
@@ -97,11 +112,12 @@ Command make() {
                                "The range to look in, as decimals or fractions");
   between.values = 2;
   std::vector<Option> options{
-      required(text_option("file", "FILE", r.file, "A .claim file")),
+      required(text_option("file", "FILE", r.file, "A .claim file or a .tex paper")),
       required(text_option("name", "NAME", r.options.constant,
                            "The constant to vary, from a line 'let NAME = ...'")),
       required(between),
       text_option("--step", "NAME", r.options.step, "The step to sharpen, in a file of several"),
+      allow_option(r.folders),
       count_option("--digits", most_digits, r.options.digits,
                    "Significant digits of the bracket (default 8)"),
       seed_option(r.options.seed, "The seed of the searches (default 1)"),

@@ -6,6 +6,7 @@
 #include <set>
 
 #include <lemmacheck/check/describe.hpp>
+#include <lemmacheck/check/detail/freshness.hpp>
 
 namespace lemmacheck::app {
 namespace {
@@ -24,6 +25,19 @@ std::map<std::string, std::set<std::string>> false_premises(std::span<const Task
   return premises;
 }
 
+/// For a step that is not shown in full.
+std::vector<std::string> lines_below(const Task& step) {
+  std::vector<std::string> lines;
+  std::istringstream reading(step.claim.paper || step.claim.listing.find('$') != std::string::npos ? step.claim.reading : "");
+  for (std::string line; std::getline(reading, line);) {
+    line.erase(0, line.find_first_not_of(' '));
+    if (line.starts_with("claim ")) lines.push_back("read as " + line.substr(line.find(' ') + 1));
+  }
+  lines.insert(lines.end(), step.claim.notes.begin(), step.claim.notes.end());
+  if (!step.result->exactness.empty()) lines.push_back(step.result->exactness);
+  return lines;
+}
+
 std::string rows(std::span<const Task> steps, bool colour) {
   std::size_t width = 0;
   for (const Task& step : steps) width = std::max(width, step.claim.id.size());
@@ -35,11 +49,11 @@ std::string rows(std::span<const Task> steps, bool colour) {
                                                     : step.passed_over;
     if (const auto& unsound = premises.at(step.claim.id); !unsound.empty())
       remark += fmt::format("; rests on what is false: {}", fmt::join(unsound, ", "));
-    text += fmt::format("{} {:<{}}  ({})\n",
+    text += fmt::format("{}{} {:<{}}  ({})\n", step.claim.paper ? place_of(detail::description_of(step.claim)) + " " : "",
                         step.result ? verdict_cell(*step.result, colour) : "not checked ",
                         printable(step.claim.id), width, printable(remark));
-    if (step.result && exit_status(*step.result) == 0 && !step.result->exactness.empty())
-      text += fmt::format("{:{}}{}\n", "", 15, printable(step.result->exactness));
+    if (!step.result || exit_status(*step.result) != 0) continue;
+    for (const std::string& line : lines_below(step)) text += fmt::format("{:{}}{}\n", "", step.claim.paper ? 4 : 15, printable(line));
   }
   return text;
 }
@@ -53,9 +67,11 @@ std::string closing_count(std::span<const Task> steps) {
     counts.push_back(fmt::format("{} {}", count, name_of(verdict)));
   if (unchecked > 0) counts.push_back(fmt::format("{} not checked", unchecked));
   const auto kept = std::ranges::count(steps, true, &Task::kept);
-  return fmt::format("{} step{} of {}: {}{}.\n", steps.size(), steps.size() == 1 ? "" : "s",
+  const std::optional<InPaper>& paper = steps.front().claim.paper;
+  return fmt::format("{} {}{} of {}: {}{}.{}\n", steps.size(), paper ? "link" : "step", steps.size() == 1 ? "" : "s",
                      printable(steps.front().table), fmt::join(counts, ", "),
-                     kept > 0 ? fmt::format("; {} unchanged since the last check", kept) : "");
+                     kept > 0 ? fmt::format("; {} unchanged since the last check", kept) : "",
+                     paper ? fmt::format(" {} of its {} displays with a relation {} left unchecked.", paper->unchecked_displays, paper->displays, paper->unchecked_displays == 1 ? "is" : "are") : "");
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 
 #include <thread>
 
+#include <lemmacheck/text/paper.hpp>
+
 #include "interruption.hpp"
 #include "selection.hpp"
 
@@ -46,10 +48,12 @@ std::vector<fs::path> quoted_paths(const fs::path& file) {
 
 class Snapshot {
  public:
-  explicit Snapshot(const std::vector<std::string>& claim_files) {
+  Snapshot(const std::vector<std::string>& claim_files, const std::vector<std::string>& folders) {
     for (const std::string& file : claim_files) {
       stamps_.emplace(file, stamp_of(file));
       for (const fs::path& table : quoted_paths(file)) stamps_.emplace(table, stamp_of(table));
+      for (const fs::path& part : is_paper(file) ? files_of_paper(file, folders) : std::vector<fs::path>())
+        stamps_.emplace(part, stamp_of(part));
     }
   }
 
@@ -63,9 +67,9 @@ class Snapshot {
 };
 
 /// A save may take several writes.
-Snapshot once_at_rest(const std::vector<std::string>& files) {
+Snapshot once_at_rest(const std::vector<std::string>& files, const std::vector<std::string>& folders) {
   while (true) {
-    Snapshot snapshot(files);
+    Snapshot snapshot(files, folders);
     std::this_thread::sleep_for(polling_interval);
     if (interruption != 0 || !snapshot.is_stale()) return snapshot;
   }
@@ -78,7 +82,7 @@ int watch(const CheckRequest& request) {
   std::erase_if(files, std::not_fn(names_a_file));
   if (files.empty()) throw InputError("--watch needs a claim file to watch");
   catch_interruptions();
-  Snapshot snapshot(files);
+  Snapshot snapshot(files, request.folders);
   Rerun rerun{.is_overtaken = [&] { return snapshot.is_stale(); }};
   while (interruption == 0) {
     run_checks(request, rerun);
@@ -86,7 +90,7 @@ int watch(const CheckRequest& request) {
     if (interruption == 0 && !snapshot.is_stale())
       std::fputs("Watching for the next save; Ctrl-C stops.\n\n", stderr);
     while (interruption == 0 && !snapshot.is_stale()) std::this_thread::sleep_for(polling_interval);
-    snapshot = once_at_rest(files);
+    snapshot = once_at_rest(files, request.folders);
   }
   return interrupted_status();
 }

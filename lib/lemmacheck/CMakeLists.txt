@@ -9,7 +9,16 @@ lemmacheck_add_layer(learn learn BATCHED PUBLIC lemmacheck::decompose)
 lemmacheck_add_layer(game game BATCHED PUBLIC lemmacheck::learn TBB::tbb)
 lemmacheck_add_layer(table table BATCHED PUBLIC lemmacheck::number PRIVATE lemmacheck::csv)
 lemmacheck_add_layer(claim claim BATCHED PUBLIC lemmacheck::convex)
-lemmacheck_add_layer(language language PUBLIC lemmacheck::claim lemmacheck::table
+lemmacheck_add_layer(latex latex PUBLIC lemmacheck::number PRIVATE lemmacheck::utf8proc)
+lemmacheck_batch(lemmacheck_latex papers latex/sources.cpp latex/scanner.cpp latex/expander.cpp latex/definitions.cpp
+                 latex/formula.cpp latex/paper.cpp latex/symbols.cpp latex/names.cpp latex/display.cpp)
+lemmacheck_batch(lemmacheck_latex formulas latex/atoms.cpp latex/brackets.cpp latex/links.cpp)
+file(GLOB reader CONFIGURE_DEPENDS latex/read_*.cpp)
+lemmacheck_batch(lemmacheck_latex reader ${reader})
+lemmacheck_optimise_batch(lemmacheck_latex papers 1)
+lemmacheck_optimise_batch(lemmacheck_latex formulas g)
+lemmacheck_optimise_batch(lemmacheck_latex reader g)
+lemmacheck_add_layer(language language PUBLIC lemmacheck::claim lemmacheck::table lemmacheck::latex
                      PRIVATE lemmacheck::game lemmacheck::utf8proc)
 include(language/batches.cmake)
 lemmacheck_add_layer(certify certify BATCHED PUBLIC lemmacheck::language PRIVATE lemmacheck::game)
@@ -17,7 +26,8 @@ lemmacheck_add_layer(search search BATCHED PUBLIC lemmacheck::certify
                      PRIVATE rapidcheck lemmacheck::nlopt)
 lemmacheck_add_layer(bound bound BATCHED PUBLIC lemmacheck::game lemmacheck::table lemmacheck::certify
                      PRIVATE lemmacheck::nlopt)
-lemmacheck_add_layer(text text PUBLIC lemmacheck::certify PRIVATE lemmacheck::bound)
+lemmacheck_add_layer(text text BATCHED PUBLIC lemmacheck::certify PRIVATE lemmacheck::bound)
+lemmacheck_optimise_batch(lemmacheck_text text g)
 lemmacheck_add_layer(check check PUBLIC lemmacheck::search lemmacheck::text
                      nlohmann_json::nlohmann_json TBB::tbb)
 lemmacheck_batch(lemmacheck_check store check/describe.cpp check/files.cpp check/freshness.cpp

@@ -63,6 +63,8 @@ struct Text {
   std::vector<Part> parts{};
   std::vector<std::string>
       left_out{};  ///< Its known claims that this run did not set out to check.
+
+  const std::optional<InPaper>& paper() const { return parts.at(0).steps.at(0).main().result.paper; }
 };
 
 class Outline {

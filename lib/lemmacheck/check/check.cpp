@@ -2,6 +2,7 @@
 
 #include <lemmacheck/check/detail/budget.hpp>
 #include <lemmacheck/check/detail/conclude.hpp>
+#include <lemmacheck/check/detail/freshness.hpp>
 #include <lemmacheck/check/detail/slack_curve.hpp>
 
 namespace lemmacheck {
@@ -59,7 +60,7 @@ class Checker {
 
   Result result_from(const Dossier& dossier) const {
     Result result = blank_result(claim_, options_);
-    result.notes = notes_;
+    result.notes.insert(result.notes.end(), notes_.begin(), notes_.end());
     conclude(result, dossier);
     return result;
   }
@@ -252,18 +253,14 @@ class Checker {
 }  // namespace
 
 Result blank_result(const Claim& claim, const CheckOptions& options) {
-  Result result{.id = claim.id,
-                .kind = claim.kind,
-                .about = claim.about,
-                .file = claim.file,
-                .line = claim.line,
-                .listing = claim.listing,
-                .path = claim.path,
-                .program = program_name(),
-                .version = std::string(version()),
-                .seed = options.seed,
-                .budget = budget_name(options),
-                .domain = claim.domain};
+  Result result = description_of(claim);
+  result.program = program_name();
+  result.version = version();
+  result.seed = options.seed;
+  result.budget = budget_name(options);
+  result.domain = claim.domain;
+  result.notes = claim.notes;
+  result.message = claim.fault;
   const std::string repair = claim.id + std::string(repair_suffix);
   if (result.about.repair.empty() && claim.path.empty() && find_claim(repair) != nullptr) {
     result.about.repair = repair;
@@ -272,6 +269,7 @@ Result blank_result(const Claim& claim, const CheckOptions& options) {
 }
 
 Result check(const Claim& claim, const CheckOptions& options) {
+  if (!claim.fault.empty()) return blank_result(claim, options);
   if (!claim.in_real && !claim.measure) {
     throw InputError(
         fmt::format("{} is a remark, with nothing to check: {}", claim.id, claim.about.note));

@@ -63,6 +63,13 @@ std::string aside(const std::optional<Case>& c, std::string_view label) {
   return rows(label, items);
 }
 
+std::vector<std::string> lines_in(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream all(text);
+  for (std::string line; std::getline(all, line);) lines.push_back(line);
+  return lines;
+}
+
 std::string measured_rows(const Result& result, const Evidence& evidence) {
   const Measurement& m = *evidence.worst;
   std::string text = rows(result.verdict == Verdict::contradicted ? "instance" : "hardest",
@@ -129,7 +136,7 @@ std::string gist(const Result& result) {
     case Verdict::contradicted:
       return result.kind == Kind::erratum ? "a known erratum, as expected" : "the claim is false";
     default:
-      return result.message;
+      return result.paper && result.paper->is_unreadable ? "it cannot be read" : result.message;
   }
 }
 
@@ -146,17 +153,29 @@ std::string verdict_cell(const Result& result, bool colour) {
   return verdict;
 }
 
+std::string place_of(const Result& result) {
+  const std::filesystem::path file = std::filesystem::path(result.path).parent_path() / result.file;
+  return printable(fmt::format("{}:{}:", file.string(), result.line));
+}
+
 std::string headline(const Result& result, bool colour) {
-  return fmt::format("{} {}  ({})\n", verdict_cell(result, colour), printable(result.id),
+  return fmt::format("{}{} {}  ({})\n", result.paper ? place_of(result) + " " : "", verdict_cell(result, colour), printable(result.id),
                      printable(gist(result)));
 }
 
 std::string describe(const Result& result, bool colour) {
   const Source& source = result.about.source;
   std::string text = headline(result, colour);
+  if (result.paper && result.paper->is_unreadable) {
+    const std::filesystem::path folder = std::filesystem::path(result.path).parent_path();
+    text += printable((folder / "").string());
+    for (const std::string& line : lines_in(result.message)) text += printable(line) + "\n";
+    return text;
+  }
   if (!result.id.ends_with("." + result.about.title)) text += row("about", result.about.title);
-  if (!source.text.empty())
+  if (!source.text.empty() && !result.paper)
     text += row("source", source.part.empty() ? source.text : source.text + "; " + source.part);
+  if (result.paper || result.listing.find('$') != std::string::npos) text += rows("reading", lines_in(result.reading));
   if (gist(result) != result.message) text += row("because", result.message);
   if (result.verdict == Verdict::proved)
     text += row("domain", fmt::format("{}", fmt::join(result.domain, "; ")));

@@ -18,4 +18,7 @@ std::string headline(const Result& result, bool colour = false);
 /// The headline, and under it all that a reader needs: inputs, sides, source line and replay.
 std::string describe(const Result& result, bool colour = false);
 
+/// As "paper.tex:23:", which editors jump to.
+std::string place_of(const Result& result);
+
 }  // namespace lemmacheck

@@ -4,6 +4,7 @@
 
 #include <lemmacheck/check/store.hpp>
 #include <lemmacheck/text/claim_file.hpp>
+#include <lemmacheck/text/paper.hpp>
 
 namespace lemmacheck::detail {
 namespace {
@@ -22,6 +23,7 @@ int moved_line(int line, const Result& result, const Result& description) {
   const int expected = line + description.line - result.line;
   const auto before = lines_of(result.listing);
   const auto after = lines_of(description.listing);
+  if (description.paper) return line == result.line ? description.line : line;
   if (line < 1 || line > std::ssize(before)) return line;
   std::optional<int> nearest;
   for (int i = 1; i <= std::ssize(after); ++i) {
@@ -57,8 +59,8 @@ std::string digest(std::string_view text) {
   return fmt::format("{:016x}", hash);
 }
 
-std::vector<Claim> load_claim_file(const std::filesystem::path& path) {
-  std::vector<Claim> steps =
+std::vector<Claim> load_claim_file(const std::filesystem::path& path, const std::vector<std::string>& folders) {
+  std::vector<Claim> steps = is_paper(path) ? read_paper(path, folders) :
       parse_claims(read_file(path), path.filename().string(), path.parent_path());
   for (Claim& step : steps) step.path = path.string();
   return steps;
@@ -72,7 +74,9 @@ Result description_of(const Claim& claim) {
                 .line = claim.line,
                 .listing = claim.listing,
                 .path = claim.path,
-                .step = claim.step};
+                .step = claim.step,
+                .reading = claim.reading,
+                .paper = claim.paper};
   // An erratum is judged at its stored witness alone.
   if (claim.is_claim_file()) {
     result.basis =
@@ -90,7 +94,7 @@ bool is_current(const Result& saved, const Result& description) {
 }
 
 void restate(Result& result, const Result& description) {
-  if (result.listing != description.listing) move_cases(result, description);
+  if (result.listing != description.listing || description.paper) move_cases(result, description);
   const std::string found_repair = result.about.repair;
   result.about = description.about;
   if (result.about.repair.empty() && result.path.empty()) result.about.repair = found_repair;
@@ -98,6 +102,9 @@ void restate(Result& result, const Result& description) {
   result.listing = description.listing;
   result.step = description.step;
   result.basis = description.basis;
+  result.reading = description.reading;
+  result.paper = description.paper;
+  if (description.paper) result.file = description.file;
 }
 
 }  // namespace lemmacheck::detail

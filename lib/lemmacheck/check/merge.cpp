@@ -18,7 +18,7 @@ std::optional<FileRecord> read_again(const FileRecord& record, const fs::path& f
   const std::optional<fs::path> path = detail::locate(record, folder);
   if (!path) return std::nullopt;
   try {
-    return detail::record_of(*path, detail::load_claim_file(*path), "");
+    return detail::record_of(*path, detail::load_claim_file(*path, record.folders), "");
   } catch (const InputError& error) {
     return detail::record_of(*path, {}, error.what());
   }

@@ -12,7 +12,7 @@ constexpr std::size_t longest_typed_witness = 16'000;
 std::string shell_word(const std::string& text) {
   const auto plain = [](unsigned char c) {
     return std::isalnum(c) != 0 ||
-           std::string_view("._-/@").find(static_cast<char>(c)) != std::string_view::npos;
+           std::string_view("._-/@:").find(static_cast<char>(c)) != std::string_view::npos;
   };
   if (!text.empty() && std::ranges::all_of(text, plain)) return text;
   std::string quoted = "'";
@@ -40,6 +40,7 @@ bool is_shown_false(const Result& result) {
 }
 
 int exit_status(const Result& result) {
+  if (result.paper && result.paper->is_unreadable) return 2;
   const bool fails = is_shown_false(result);
   if (fails != (result.kind == Kind::erratum)) return 1;
   return fails || result.verdict == Verdict::proved || result.verdict == Verdict::survived ? 0 : 3;
@@ -54,6 +55,8 @@ std::string replay_command(const Result& result, bool with_path) {
   std::string command = shell_word(result.program) + " check " + shell_word(target);
   if (!result.path.empty() && !result.step.empty())
     command += (result.step.starts_with('-') ? " --step=" : " --step ") + shell_word(result.step);
+  for (const std::string& folder : result.paper && with_path ? result.paper->folders : std::vector<std::string>())
+    command += " --allow " + shell_word(folder);
   if (result.witness && !result.witness->inputs.empty()) {
     const std::string values = format_inputs(result.witness->inputs);
     if (values.size() <= longest_typed_witness) return command + " --at " + shell_word(values);

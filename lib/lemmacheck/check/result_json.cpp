@@ -93,6 +93,15 @@ void fields(Is<Evidence> auto& evidence, auto& field) {
   field("doubt", evidence.doubt, Omit::if_empty);
 }
 
+void fields(Is<InPaper> auto& paper, auto& field) {
+  field("display", paper.display);
+  field("link", paper.link);
+  field("displays", paper.displays);
+  field("unchecked_displays", paper.unchecked_displays);
+  field("is_unreadable", paper.is_unreadable, Omit::if_empty);
+  field("folders", paper.folders, Omit::if_empty);
+}
+
 void fields(Is<Result> auto& r, auto& field) {
   field("id", r.id);
   field("kind", r.kind);
@@ -132,6 +141,8 @@ void fields(Is<Result> auto& r, auto& field) {
   field("step", r.step, Omit::if_empty);
   field("basis", r.basis, Omit::if_empty);
   field("exactness", r.exactness, Omit::if_empty);
+  field("reading", r.reading, Omit::if_empty);
+  field("paper", r.paper);
 }
 
 void fields(Is<detail::Plan> auto& plan, auto& field) {
@@ -145,6 +156,7 @@ void fields(Is<detail::FileRecord> auto& record, auto& field) {
   field("name", record.name);
   field("places", record.places);
   field("fault", record.fault, Omit::if_empty);
+  field("folders", record.folders, Omit::if_empty);
   field("steps", record.steps);
 }
 

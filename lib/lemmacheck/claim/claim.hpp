@@ -45,6 +45,17 @@ struct Proof {
   std::string method;
 };
 
+/// A claim's place in a paper.
+struct InPaper {
+  /// Its formula as the author wrote it, in LaTeX. The sign of link k, from 0, is piece 2 k + 1.
+  std::vector<std::string> display{};
+  int link = 0;
+  int displays = 0;  ///< Of the whole paper, that hold a relation.
+  int unchecked_displays = 0;
+  bool is_unreadable = false;
+  std::vector<std::string> folders{};  ///< Outside its own, that the user let it read.
+};
+
 struct Claim {
   std::string id{};
   Kind kind = Kind::lemma;
@@ -71,6 +82,11 @@ struct Claim {
   std::vector<std::string> sizes{};  ///< If it has draws, the inputs that are single integers.
   bool has_draws = false;
   bool averages_all_rounds = false;  ///< A mean in it is over more than one round's draws.
+  /// What is checked, as a claim file, wherever that is not what the reader is first shown.
+  std::string reading{};
+  std::vector<std::string> notes{};
+  std::optional<InPaper> paper{};
+  std::string fault{};  ///< Why a paper's formula cannot be read. Then it has no body.
 
   bool is_claim_file() const { return !listing.empty(); }
 };

@@ -7,7 +7,7 @@ endfunction()
 
 language_batch(reading g tokens parser parse_statements parse_expressions advice script shapes
                resolver resolve_statements resolve_domains resolve_expressions resolve_calls
-               resolve_chance reruns
+               resolve_chance resolve_formulas reruns
                steps annotations write explain)
 language_batch(evaluating 2 evaluator kernels conditions traversal matrices domain runner function
                array_functions domains)

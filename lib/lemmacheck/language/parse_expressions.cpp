@@ -27,6 +27,12 @@ Syntax Parser::expression() {
   return finish(std::move(made));
 }
 
+Syntax Parser::only_expression() {
+  Syntax made = expression();
+  if (next().kind != Token::Kind::end) fail(Expected::end_of_line);
+  return made;
+}
+
 Syntax Parser::connected(std::string_view word, Syntax (Parser::*operand)()) {
   Syntax first = (this->*operand)();
   if (!goes_on_with(word)) return first;
@@ -89,6 +95,7 @@ Syntax Parser::sum() {
 
 bool Parser::factor_follows_numeral() const {
   if (tokens_[position_ - 1].kind != Token::Kind::number || next().indent) return false;
+  if (next().kind == Token::Kind::formula) return true;
   if (next().kind == Token::Kind::name)
     return std::ranges::count(words_of_conditions, next().word) == 0 &&
            std::ranges::count(words_of_clauses, next().word) == 0 && !is_keyword("given");
@@ -234,6 +241,12 @@ Syntax Parser::primary() {
     const Token& token = take();
     return {token.kind == Token::Kind::number ? Form::number : Form::quoted, token.text,
             token.word};
+  }
+  if (next().kind == Token::Kind::formula) {
+    // A formula that is called, or indexed by a sequence's own index, is a name.
+    if (!next(1).indent && (next(1).is("(") || next(1).is("[")) && latex::is_a_name(*next().phrase)) return name();
+    const Token& token = take();
+    return {Form::formula, token.text, {}, {}, token.phrase};
   }
   if (next().is("|") || next().is("‖")) return between_bars();
   const bool listed = next().is("[");

@@ -12,7 +12,7 @@ constexpr std::string_view continuing[] = {
 
 }  // namespace
 
-Parser::Parser(const Script& script) : script_(script), tokens_(read_tokens(script)) {
+Parser::Parser(const Script& script, std::vector<Token> tokens) : script_(script), tokens_(std::move(tokens)) {
   for (std::size_t i = 0; i < tokens_.size(); ++i) {
     if (!tokens_[i].is("let") && !tokens_[i].is("for") &&
         !(tokens_[i].is("draw") && tokens_[i].indent)) {
@@ -66,6 +66,14 @@ bool Parser::is_keyword(std::string_view word) const {
 }
 
 Syntax Parser::name() {
+  if (next().kind == Token::Kind::formula) {
+    const Token& token = take();
+    try {
+      return {Form::name, token.text, latex::declared_name(*token.phrase)};
+    } catch (const latex::Unreadable& fault) {
+      throw as_mistake(script_, fault);
+    }
+  }
   if (next().kind != Token::Kind::name || std::ranges::count(reserved, next().word) > 0) {
     fail(Expected::name);
   }
@@ -107,7 +115,5 @@ void Parser::too_deep() const {
       next().text, fmt::format("this passes the limit of {} levels of nesting", deepest_nesting),
       "name the inner parts with let");
 }
-
-Syntax read_syntax(const Script& script) { return Parser(script).file(); }
 
 }  // namespace lemmacheck::detail::language

@@ -76,6 +76,7 @@ NodeId Resolver::mean(const Syntax& syntax) {
 
 bool Resolver::takes_a_mean(const Syntax& body) const {
   if (is_mean(body)) return true;
+  if (body.form == Form::formula) return script_.has_draws;
   if (body.form == Form::name && averaging_.contains(find(body.word))) return true;
   return std::ranges::any_of(body.parts, [&](const Syntax& part) { return takes_a_mean(part); });
 }

@@ -42,6 +42,8 @@ NodeId Resolver::expression(const Syntax& syntax) {
         return numeral(syntax);
       case Form::name:
         return named(syntax);
+      case Form::formula:
+        return formula(syntax);
       case Form::parentheses:
         return expression(parts[0]);
       case Form::bars:

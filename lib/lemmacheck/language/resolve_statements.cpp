@@ -1,6 +1,7 @@
 #include <utility>
 
 #include <lemmacheck/language/detail/resolver.hpp>
+#include <lemmacheck/language/detail/write.hpp>
 
 namespace lemmacheck::detail::language {
 namespace {
@@ -29,8 +30,8 @@ void Resolver::add_statement(const Syntax& syntax, Statements& all) {
   }
   const bool states = syntax.form == Form::claim || syntax.form == Form::assume;
   const std::string_view code = states ? spanning(syntax.parts[0].text, syntax.text) : syntax.text;
-  const Site& site = script_.sites.emplace_back(Site{
-      script_.name, script_.line_of(syntax.text), script_.codes.emplace_back(on_one_line(code))});
+  Site& site = script_.sites.emplace_back(Site{
+      script_.sources->file_of(syntax.text), script_.line_of(syntax.text), script_.codes.emplace_back(on_one_line(code))});
   Statement made{.text = syntax.text, .site = &site};
   links_ = 0;
   if (states) {
@@ -39,6 +40,7 @@ void Resolver::add_statement(const Syntax& syntax, Statements& all) {
       made.kind = syntax.form == Form::claim ? Statement::Kind::claim : Statement::Kind::assume;
       made.name = syntax.word;
       made.value = condition(syntax.parts[0]);
+      if (script_.is_of_paper) site.text = script_.codes.emplace_back(as_text(script_, made.value));
       return Statements{made};
     }));
   } else if (syntax.form == Form::given) {
@@ -167,6 +169,8 @@ Statement Resolver::function(const Syntax& syntax, Statement made) {
             syntax.parts[0].text);
   } catch (const UnknownName&) {
     throw;
+  } catch (const UndeclaredInFormula&) {
+    throw;
   } catch (const InputError&) {  // It takes arrays.
     scope_ = id;
     depth_ = 0;
@@ -208,7 +212,9 @@ Statement Resolver::term(const Syntax& syntax, Statement made) {
     made.kind = Statement::Kind::term;
     made.variables = {id};
     made.index = scalar(target[1], "an index");
+    by_round_.erase(id);
     made.value = first ? first_term(id, value) : value();
+    if (first && script_[made.index].op == Op::variable) by_round_[id] = script_[made.index].variable;
     Variable& sequence = script_.variables[id];
     sequence.is_condition =
         (first || sequence.is_condition) && is_condition_when_stored(script_, made.value);
@@ -273,6 +279,7 @@ Statement Resolver::repeated(Parts generators, Statement loop,
   ++loops_;
   Statement made = loop;
   made.variables = {bind(generator.word, generator.text, {.sizes = loop.domain->sizes})};
+  rounds_[made.variables[0]] = generator.parts.size() > 1 ? nullptr : loop.domain;
   if (generator.parts.size() > 1) made.value = condition(generator.parts[1]);
   made.body =
       generators.size() == 1 ? body() : Statements{repeated(generators.subspan(1), loop, body)};

@@ -1,22 +1,13 @@
 // From text to a script, and the names in sight.
 #include <lemmacheck/language/detail/resolver.hpp>
 
+#include <lemmacheck/language/detail/parser.hpp>
 #include <lemmacheck/language/detail/reruns.hpp>
 
 namespace lemmacheck::detail::language {
 namespace {
 
 constexpr std::size_t largest_file = 256 * 1024;
-
-std::string with_plain_line_ends(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i, 2) != "\r\n") plain += text[i] == '\r' ? '\n' : text[i];
-  }
-  return plain;
-}
 
 bool has_claim(const Statement& statement) {
   return statement.kind == Statement::Kind::claim || std::ranges::any_of(statement.body, has_claim);
@@ -48,16 +39,21 @@ std::shared_ptr<const Script> read_script(std::string_view text, std::string_vie
     throw InputError(fmt::format("{}: its {} bytes are past the limit of {} for a claim file", name,
                                  text.size(), largest_file));
   }
-  const auto script = std::make_shared<Script>(std::string(name), with_plain_line_ends(text));
-  const Syntax file = read_syntax(*script);
-  script->statements = Resolver(*script, folder).block(file);
-  if (std::ranges::none_of(script->statements, has_claim)) {
-    throw script->mistake(file.parts.empty() ? file.text : file.parts.back().text,
-                          "the file has no claim", "add a line such as: claim log(1 + x) <= x");
-  }
-  require_claims_below(*script, script->statements, false);
-  plan_means(*script);
+  const auto script = std::make_shared<Script>(std::string(name), text);
+  resolve(*script, read_tokens(*script, script->text), folder);
   return script;
+}
+
+void resolve(Script& script, std::vector<Token> tokens, const std::filesystem::path& folder) {
+  const Syntax file = Parser(script, std::move(tokens)).file();
+  script.statements = Resolver(script, folder).block(file);
+  if (std::ranges::none_of(script.statements, has_claim)) {
+    throw script.mistake(file.parts.empty() ? file.text : file.parts.back().text,
+                         "the file has no claim", "add a line such as: claim log(1 + x) <= x");
+  }
+  // A paper's assumption may be for a later formula.
+  if (!script.is_of_paper) require_claims_below(script, script.statements, false);
+  plan_means(script);
 }
 
 VariableId Resolver::find(std::string_view name) const {

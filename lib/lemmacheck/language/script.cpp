@@ -6,41 +6,21 @@
 namespace lemmacheck::detail::language {
 namespace {
 
-constexpr std::size_t longest_context = 70;
-constexpr std::size_t longest_underline = 30;
 std::atomic<std::uint64_t> scripts_made = 0;
 
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
-
-std::size_t characters(std::string_view text) {
-  return text.size() - std::ranges::count_if(text, continues_character);
-}
-
-std::string_view first_characters(std::string_view text, std::size_t bytes) {
-  while (bytes > 0 && bytes < text.size() && continues_character(text[bytes])) --bytes;
-  return text.substr(0, bytes);
-}
-
-/// One column for each character, and nothing that a terminal would obey.
-std::string printable(std::string_view text) {
-  std::string shown(text);
-  std::ranges::replace_if(shown, [](unsigned char byte) { return byte < 32 || byte == 127; }, ' ');
-  return shown;
+std::shared_ptr<const Sources> one_file(std::string name, std::string_view content) {
+  const auto sources = std::make_shared<Sources>(content.size());
+  sources->add(std::move(name), content);
+  return sources;
 }
 
 }  // namespace
 
-Script::Script(std::string file, std::string content)
-    : name(std::move(file)), text(std::move(content)), serial(++scripts_made) {
-  for (const char& c : text) {
-    if (c == '\n') line_ends_.push_back(&c);
-  }
-}
+Script::Script(std::string file, std::string_view content)
+    : sources(one_file(std::move(file), content)), is_of_paper(false), serial(++scripts_made) {}
 
-int Script::line_of(std::string_view place) const {
-  return 1 +
-         static_cast<int>(std::ranges::lower_bound(line_ends_, place.data()) - line_ends_.begin());
-}
+Script::Script(std::shared_ptr<const Sources> paper)
+    : sources(std::move(paper)), is_of_paper(true), serial(++scripts_made) {}
 
 bool Script::is_constant(NodeId id, VariableId apart_from) const {
   return std::ranges::all_of(nodes[id].reads, [&](VariableId read) {
@@ -60,9 +40,12 @@ std::string on_one_line(std::string_view code) {
   std::string line;
   bool quoted = false;
   for (std::size_t i = 0; i < code.size(); ++i) {
-    quoted = quoted != (code[i] == '"');
+    constexpr std::string_view directive = "lemmacheck:";
+    quoted = quoted != (code[i] == '"' || code[i] == '$');
+    if (code[i] == '%' && !quoted && code.find(directive, i) != code.npos) i = code.find(directive, i) + directive.size();
+    if (i == code.size()) break;
     if (code[i] == '#' && !quoted) i = min(code.find('\n', i), code.size() - 1);
-    const bool blank = !quoted && std::string_view(" \t\n\\").find(code[i]) != code.npos;
+    const bool blank = code[i] == '\n' || (!quoted && std::string_view(" \t\n\\").find(code[i]) != code.npos);
     if (!blank || !line.ends_with(' ')) line += blank ? ' ' : code[i];
   }
   return line;
@@ -70,23 +53,8 @@ std::string on_one_line(std::string_view code) {
 
 InputError Script::mistake(std::string_view place, std::string_view message,
                            std::string_view fix) const {
-  const std::string_view all = text;
-  std::string_view before = all.substr(0, place.data() - all.data());
-  std::string_view after = all.substr(before.size());
-  before.remove_prefix(before.rfind('\n') + 1);
-  const std::size_t column = characters(before) + 1;
-  if (before.size() > longest_context) {
-    before.remove_prefix(first_characters(before, before.size() - longest_context).size());
-  }
-  after = first_characters(after.substr(0, after.find('\n')), longest_context);
-  const std::size_t width =
-      std::clamp<std::size_t>(characters(after.substr(0, place.size())), 1, longest_underline);
-  std::string shown = fmt::format(
-      "{}:{}:{}: {}\n  {}{}\n  {}^{}", name, line_of(place), column, message, printable(before),
-      printable(after), std::string(characters(before), ' '), std::string(width - 1, '~'));
-  for (const std::string_view advice : {fix, pitfall_near(place)}) {
-    if (!advice.empty()) shown += fmt::format("\n  {}", advice);
-  }
+  std::string shown = sources->pointing_at(place, message, fix);
+  if (const std::string_view advice = pitfall_near(place); !advice.empty()) shown += fmt::format("\n  {}", advice);
   return InputError(shown);
 }
 

@@ -50,7 +50,8 @@ std::string plain_letter(char32_t c) {
 
 class Lexer {
  public:
-  explicit Lexer(const Script& script) : script_(script), rest_(script.text) {}
+  Lexer(const Script& script, std::string_view text, const std::map<const char*, latex::Formula>* formulas)
+      : script_(script), rest_(text), formulas_(formulas) {}
 
   std::vector<Token> read() && {
     for (bool first = true; true; first = false) {
@@ -72,7 +73,7 @@ class Lexer {
                                          std::ssize(rest_), &c);
     if (length > 0 && c != 0) return {c, length};
     throw InputError(fmt::format("{}:{}: this is not UTF-8 text; save the file as UTF-8",
-                                 script_.name, script_.line_of(rest_)));
+                                 script_.sources->file_of(rest_), script_.line_of(rest_)));
   }
 
   char32_t next() const { return peek().first; }
@@ -134,6 +135,9 @@ class Lexer {
       token.kind = Token::Kind::superscript;
       while (is_one_of(next(), superscripts))
         token.word += std::to_string(superscripts.find(take()));
+    } else if (c == '$') {
+      token.kind = Token::Kind::formula;
+      token.phrase = std::make_shared<latex::Phrase>(latex::phrase_of(formula()));
     } else if (is_one_of(c, U"\"“”")) {
       token.kind = Token::Kind::quoted;
       token.word = quotation();
@@ -167,6 +171,14 @@ class Lexer {
     return inside;
   }
 
+  latex::Formula formula() {
+    const std::string_view text = latex::between_dollars(rest_);
+    if (text.empty()) throw script_.mistake(rest_.substr(0, 1), "this formula is never closed", "end it with $, and close its braces");
+    rest_.remove_prefix(text.size());
+    if (formulas_ != nullptr && formulas_->contains(text.data())) return formulas_->at(text.data());
+    return latex::formula_in(no_macros_, text);
+  }
+
   std::string sign() {
     for (const auto& [spelling, usual] : signs) {
       if (!rest_.starts_with(spelling)) continue;
@@ -178,11 +190,16 @@ class Lexer {
 
   const Script& script_;
   std::string_view rest_;
+  const std::map<const char*, latex::Formula>* formulas_;
+  latex::Expander no_macros_;
   std::vector<Token> tokens_;
 };
 
 }  // namespace
 
-std::vector<Token> read_tokens(const Script& script) { return Lexer(script).read(); }
+std::vector<Token> read_tokens(const Script& script, std::string_view text,
+                               const std::map<const char*, latex::Formula>* formulas) {
+  return Lexer(script, text, formulas).read();
+}
 
 }  // namespace lemmacheck::detail::language

@@ -1,60 +1,13 @@
 // Writes a tree as claim text or as LaTeX.
 #include <lemmacheck/language/detail/write.hpp>
 
-#include <bit>
-
 #include <lemmacheck/language/detail/domain.hpp>
 #include <lemmacheck/language/detail/law.hpp>
 #include <lemmacheck/language/detail/steps.hpp>
+#include <lemmacheck/latex/detail/names.hpp>
 
 namespace lemmacheck::detail::language {
 namespace {
-
-// clang-format off
-constexpr std::pair<std::string_view, std::string_view> greek[] = {
-    {"α", "alpha"}, {"β", "beta"}, {"γ", "gamma"}, {"δ", "delta"}, {"ε", "varepsilon"},
-    {"ϵ", "epsilon"}, {"ζ", "zeta"}, {"η", "eta"}, {"θ", "theta"}, {"ϑ", "vartheta"}, {"ι", "iota"},
-    {"κ", "kappa"}, {"λ", "lambda"}, {"μ", "mu"}, {"µ", "mu"}, {"ν", "nu"}, {"ξ", "xi"}, {"π", "pi"},
-    {"ρ", "rho"}, {"ϱ", "varrho"}, {"σ", "sigma"}, {"ς", "varsigma"}, {"τ", "tau"},
-    {"υ", "upsilon"}, {"φ", "varphi"}, {"ϕ", "phi"}, {"χ", "chi"}, {"ψ", "psi"}, {"ω", "omega"},
-    {"Γ", "Gamma"}, {"Δ", "Delta"}, {"Θ", "Theta"}, {"Λ", "Lambda"}, {"Ξ", "Xi"}, {"Π", "Pi"},
-    {"Σ", "Sigma"}, {"Υ", "Upsilon"}, {"Φ", "Phi"}, {"Ψ", "Psi"}, {"Ω", "Omega"}, {"ℓ", "ell"}};
-// clang-format on
-constexpr std::string_view lookalikes = "ΑAΒBΕEΖZΗHΙIΚKΜMΝNΟOΡPΤTΧXοo₀0₁1₂2₃3₄4₅5₆6₇7₈8₉9";
-
-std::string letters(std::string_view word) {
-  for (const auto& [letter, command] : greek) {
-    if (word == letter || word == command) return fmt::format("\\{} ", command);
-  }
-  std::string out;
-  int count = 0;
-  for (; !word.empty(); ++count) {
-    const auto lead = static_cast<unsigned char>(word[0]);
-    const std::string_view letter = word.substr(0, max(1, std::countl_one(lead)));
-    word.remove_prefix(letter.size());
-    const auto* named =
-        std::ranges::find_if(greek, [&](const auto& entry) { return entry.first == letter; });
-    if (named != std::end(greek)) {
-      out += fmt::format("\\{} ", named->second);
-    } else if (letter.size() > 1) {
-      const std::size_t at = lookalikes.find(letter);
-      out += at == letter.npos ? '?' : lookalikes[at + letter.size()];
-    } else {
-      out += letter == "_" ? "\\_" : letter;
-    }
-  }
-  return count > 1 ? "\\mathit{" + out + "}" : out;
-}
-
-/// b1, b₁ and b_1 all get a subscript.
-std::string latex_name(std::string_view word) {
-  const std::size_t split = min(word.find_first_of("_0123456789"), word.find("\xE2\x82"));
-  if (split == 0 || split == word.npos || word.substr(split) == "_") return letters(word);
-  const std::string_view subscript = word.substr(split + (word[split] == '_' ? 1 : 0));
-  const bool digits = subscript.find_first_not_of("0123456789") == word.npos;
-  return fmt::format("{{{}}}_{{{}}}", letters(word.substr(0, split)),
-                     digits ? std::string(subscript) : letters(subscript));
-}
 
 using enum Binding;
 
@@ -119,7 +72,7 @@ class Writer {
     return latex_ ? fmt::format("\\text{{{} }} ", text) : fmt::format("{} ", text);
   }
   std::string name(VariableId id) const {
-    return latex_ ? latex_name(script_.variables[id].name) : script_.variables[id].name;
+    return latex_ ? latex::name_as_latex(script_.variables[id].name) : script_.variables[id].name;
   }
   std::string domain(const Domain& d) const {
     return spell(d, latex_,
@@ -177,7 +130,13 @@ class Writer {
     if (!node.numeral.empty()) return number(node);
     const Function& row = *node.function;
     std::string pattern = pattern_of(row.name(), row.notation, latex_);
-    if (latex_ && &row == &core().power && node.axes() == 2) pattern = "{#a0}^{\\circ #a1}";
+    if (latex_ && &row == &core().power) {
+      const Node& base = script_[node.operands[0]];
+      if (base.axes() > 0) pattern = "{#a0}^{\\circ #a1}";
+      // ln(x)^2 and E[x - 1]^2 have two readings.
+      if (base.op == Op::mean || (base.op == Op::function && base.function->name().starts_with("log")))
+        pattern.replace(0, 5, R"({\left(#0\right)})");
+    }
     if (latex_ && &row == &core().multiply) {
       const Node& left = script_[node.operands[0]];
       // A sum over a range would seem to take in the factor after it.
@@ -192,11 +151,10 @@ class Writer {
   Written chain(const Node& node) const {
     constexpr std::string_view latex[] = {"<", "\\le", "=",        "\\ge",
                                           ">", "\\ne", "\\preceq", "\\succeq"};
-    constexpr std::string_view text[] = {"<", "<=", "==", ">=", ">", "!=", "⪯", "⪰"};
     std::string out = write(node.operands[0], sum);
     for (std::size_t i = 0; i < node.links.size(); ++i) {
       const auto sign = static_cast<int>(node.links[i].sign);
-      out += fmt::format(" {} {}", pick(latex[sign], text[sign]), write(node.operands[i + 1], sum));
+      out += fmt::format(" {} {}", pick(latex[sign], spelling_of(node.links[i].sign)), write(node.operands[i + 1], sum));
     }
     return {out, relation};
   }
@@ -388,6 +346,10 @@ std::string as_text(const Script& script, const Statements& statements) {
   std::string out;
   write_block(Writer(script, false), statements, 0, out);
   return out;
+}
+
+std::string_view spelling_of(Sign sign) {
+  return std::array{"<", "<=", "==", ">=", ">", "!=", "⪯", "⪰"}.at(static_cast<std::size_t>(sign));
 }
 
 std::string as_text(const Script& script, NodeId id) { return Writer(script, false).write(id); }

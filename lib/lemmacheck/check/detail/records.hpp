@@ -24,6 +24,7 @@ struct FileRecord {
   std::vector<std::string> places{};
   std::string fault{};  ///< Why it could not be read.
   std::vector<Result> steps{};
+  std::vector<std::string> folders{};  ///< That a paper was let read, from the root.
 };
 
 /// Reading throws `InputError` on damage or a later format.

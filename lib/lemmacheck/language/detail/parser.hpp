@@ -24,8 +24,10 @@ class Parser {
  public:
   static constexpr int deepest_nesting = 200;
 
-  explicit Parser(const Script& script);
+  Parser(const Script& script, std::vector<Token> tokens);
+  /// The statements, as a block.
   Syntax file();
+  Syntax only_expression();
 
  private:
   /// One level down, within that many more brackets.

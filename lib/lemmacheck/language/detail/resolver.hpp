@@ -16,7 +16,20 @@ namespace lemmacheck::detail::language {
 std::shared_ptr<const Script> read_script(std::string_view text, std::string_view name,
                                           const std::filesystem::path& folder = {});
 
-class Resolver {
+/// For a script with no statements yet.
+void resolve(Script& script, std::vector<Token> tokens, const std::filesystem::path& folder);
+
+/// Names that a formula has, and no statement declares.
+struct UndeclaredInFormula : InputError {
+  UndeclaredInFormula(const InputError& error, std::vector<latex::MissingName> missing)
+      : InputError(error), names(std::move(missing)) {}
+  std::vector<latex::MissingName> names;
+};
+
+/// The statement that declares it, with ? for its domain.
+std::string declaration_of(const latex::MissingName& missing);
+
+class Resolver final : latex::Declarations {
  public:
   Resolver(Script& script, std::filesystem::path folder)
       : script_(script), folder_(std::move(folder)) {}
@@ -91,6 +104,13 @@ class Resolver {
   NodeId mean(const Syntax& syntax);
   bool takes_a_mean(const Syntax& body) const;
 
+  // resolve_formulas.cpp
+  NodeId formula(const Syntax& syntax);
+  std::optional<latex::Declared> declared(std::string_view name) const override;
+  bool has_function(std::string_view name) const override { return is_built_in(name); }
+  latex::Declared result_of(const std::string& function, std::span<const int> axes) override;
+  std::string range_up_to(NodeId first, NodeId last) const;
+
   // resolver.cpp
   VariableId find(std::string_view name) const;
   VariableId bind(std::string_view name, std::string_view text, Variable variable);
@@ -102,6 +122,10 @@ class Resolver {
   std::map<VariableId, const Syntax*> functions_;
   std::map<VariableId, NodeId> arguments_;  ///< Of parameters that stand for them unevaluated.
   std::set<VariableId> averaging_;          ///< The functions that take a mean.
+  std::map<VariableId, DomainPointer> rounds_;  ///< The range of each loop's index.
+  /// The index of the loop, for each sequence that has just one term for each of its rounds.
+  std::map<VariableId, VariableId> by_round_;
+  std::string_view formula_;  ///< The one that is being read.
   int loops_ = 0;
   int steps_ = 0;
   int links_ = 0;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <lemmacheck/claim/trial.hpp>
+#include <lemmacheck/latex/detail/sources.hpp>
 
 namespace lemmacheck::detail::language {
 
@@ -162,15 +163,17 @@ struct Numbers {
   std::vector<double> rounded;
 };
 
-/// It is never copied or moved, since its parts point into its text.
+/// It is never copied or moved, since its parts point into one another.
 struct Script {
-  Script(std::string file, std::string content);
+  Script(std::string file, std::string_view content);
+  /// Its statements are in the comments of a paper.
+  explicit Script(std::shared_ptr<const Sources> paper);
   Script(const Script&) = delete;
   Script& operator=(const Script&) = delete;
 
   const Node& operator[](NodeId id) const { return nodes[id]; }
   NodeId id_of(const Node& node) const { return static_cast<NodeId>(&node - nodes.data()); }
-  int line_of(std::string_view place) const;
+  int line_of(std::string_view place) const { return sources->line_of(place); }
   /// The message with the file, the line, a caret under `place` and, if given, the likely fix.
   InputError mistake(std::string_view place, std::string_view message,
                      std::string_view fix = {}) const;
@@ -179,8 +182,10 @@ struct Script {
   /// A hint, if a line of `place` has a notation that papers mean otherwise, such as A^T.
   std::string_view pitfall_near(std::string_view place) const;
 
-  const std::string name;
-  const std::string text;
+  const std::shared_ptr<const Sources> sources;
+  const std::string_view text = sources->text().substr(0, sources->text().size() - 1);
+  const std::string name = sources->file_of(text);
+  const bool is_of_paper;
   const std::uint64_t serial;  ///< Unlike the address, never that of an earlier script.
   std::vector<Node> nodes;
   std::vector<Variable> variables;
@@ -190,9 +195,8 @@ struct Script {
   std::vector<std::pair<std::string_view, std::string_view>> pitfalls;
   std::deque<std::string> codes;  ///< What the sites show.
   std::deque<Site> sites;
-
- private:
-  std::vector<const char*> line_ends_;
+  std::vector<std::string_view> formulas;        ///< Those in LaTeX.
+  std::vector<std::string_view> unread_remarks;  ///< Beside those.
 };
 
 /// On one line, without its comments.

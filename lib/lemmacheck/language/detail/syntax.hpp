@@ -2,7 +2,7 @@
 
 // A claim file as it is written, before its names mean anything.
 
-#include <lemmacheck/language/detail/script.hpp>
+#include <lemmacheck/language/detail/tokens.hpp>
 
 namespace lemmacheck::detail::language {
 
@@ -35,6 +35,7 @@ enum class Form {
   number,
   name,
   quoted,
+  formula,     ///< In LaTeX.
   parentheses,
   bars,        ///< | or ‖: value
   prefix,      ///< the function: value
@@ -55,16 +56,10 @@ struct Syntax {
   std::string_view text{};
   std::string word{};
   std::vector<Syntax> parts{};
+  std::shared_ptr<const latex::Phrase> phrase{};
 };
-
-/// The file's statements, as a block. Checks the encoding too.
-Syntax read_syntax(const Script& script);
 
 /// "did you mean 'x'?" for the nearest candidate, or nothing if none is near.
 std::string did_you_mean(std::string_view word, const std::vector<std::string_view>& candidates);
-
-inline std::string_view spanning(std::string_view first, std::string_view last) {
-  return {first.data(), last.data() + last.size()};
-}
 
 }  // namespace lemmacheck::detail::language

@@ -7,6 +7,7 @@ namespace lemmacheck::detail::language {
 /// Claim text that reads back as the same statements.
 std::string as_text(const Script& script, const Statements& statements);
 std::string as_text(const Script& script, NodeId id);
+std::string_view spelling_of(Sign sign);
 /// With `claims_alone`, without the inputs, the definitions and the assumptions.
 std::string as_latex(const Script& script, const Statements& statements, bool claims_alone);
 
