@@ -71,7 +71,7 @@ std::string closing_count(std::span<const Task> steps) {
   return fmt::format("{} {}{} of {}: {}{}.{}\n", steps.size(), paper ? "link" : "step", steps.size() == 1 ? "" : "s",
                      printable(steps.front().table), fmt::join(counts, ", "),
                      kept > 0 ? fmt::format("; {} unchanged since the last check", kept) : "",
-                     paper ? fmt::format(" {} of its {} displays with a relation {} left unchecked.", paper->unchecked_displays, paper->displays, paper->unchecked_displays == 1 ? "is" : "are") : "");
+                     paper ? fmt::format(" Displays left unchecked: {} of {}.", paper->unchecked_displays, paper->displays) : "");
 }
 
 }  // namespace

@@ -274,7 +274,16 @@ Result check(const Claim& claim, const CheckOptions& options) {
     throw InputError(
         fmt::format("{} is a remark, with nothing to check: {}", claim.id, claim.about.note));
   }
-  return Checker(claim, options).run();
+  try {
+    return Checker(claim, options).run();
+  } catch (const InputError& error) {
+    // A paper's formula may turn out only now to have an index or a shape that does not fit.
+    if (!claim.paper || options.at) throw;
+    Result result = blank_result(claim, options);
+    result.message = error.what();
+    result.paper->is_unreadable = true;
+    return result;
+  }
 }
 
 }  // namespace lemmacheck

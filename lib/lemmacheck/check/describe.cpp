@@ -172,7 +172,7 @@ std::string describe(const Result& result, bool colour) {
     for (const std::string& line : lines_in(result.message)) text += printable(line) + "\n";
     return text;
   }
-  if (!result.id.ends_with("." + result.about.title)) text += row("about", result.about.title);
+  if (!result.paper && !result.id.ends_with("." + result.about.title)) text += row("about", result.about.title);
   if (!source.text.empty() && !result.paper)
     text += row("source", source.part.empty() ? source.text : source.text + "; " + source.part);
   if (result.paper || result.listing.find('$') != std::string::npos) text += rows("reading", lines_in(result.reading));

@@ -103,8 +103,11 @@ void restate(Result& result, const Result& description) {
   result.step = description.step;
   result.basis = description.basis;
   result.reading = description.reading;
+  if (!description.paper) return;
+  const bool was_unreadable = result.paper && result.paper->is_unreadable;
   result.paper = description.paper;
-  if (description.paper) result.file = description.file;
+  result.paper->is_unreadable = was_unreadable;
+  result.file = description.file;
 }
 
 }  // namespace lemmacheck::detail

@@ -16,6 +16,13 @@ bool is_whole(const Script& script, const Domain& domain) {
   return domain.family->shape == Family::Shape::integers || (domain.is_finite() && std::ranges::all_of(domain.operands, is_integer));
 }
 
+bool may_be_random(const Script& script, VariableId id, std::set<VariableId>& seen) {
+  const Variable& variable = script.variables[id];
+  if (variable.kind == Variable::Kind::chance || variable.kind == Variable::Kind::sequence) return true;
+  return variable.value != none && seen.insert(id).second &&
+         std::ranges::any_of(script[variable.value].reads, [&](VariableId read) { return may_be_random(script, read, seen); });
+}
+
 }  // namespace
 
 std::string declaration_of(const latex::MissingName& missing) {
@@ -91,10 +98,12 @@ std::optional<latex::Declared> Resolver::declared(std::string_view name) const {
     return latex::Declared{.kind = Kind::function, .parameters = static_cast<int>(functions_.at(id)->parts[0].parts.size()) - 1};
   const Sizes& sizes = arguments_.contains(id) ? script_[arguments_.at(id)].sizes : variable.sizes;
   const auto round = rounds_.find(id);
+  std::set<VariableId> seen;
   const DomainPointer domain = round != rounds_.end() ? round->second : variable.domain;
   latex::Declared made{.axes = static_cast<int>(sizes.size()),
                        .is_condition = variable.is_condition,
                        .is_whole = domain && is_whole(script_, *domain),
+                       .is_random = script_.has_draws && may_be_random(script_, id, seen),
                        .is_round = round != rounds_.end()};
   if (variable.kind == Variable::Kind::sequence) {
     made.kind = Kind::sequence;

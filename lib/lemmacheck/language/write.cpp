@@ -126,23 +126,41 @@ class Writer {
     return node.exact < 0 ? Written{"-" + size, sum} : Written{size, atom};
   }
 
+  bool is_row_times_array(const Node& node) const {
+    return node.op == Op::function && node.function->name() == "@" && script_[node.operands[0]].axes() == 1;
+  }
+
+  std::string as_row(NodeId id) const {
+    const Node& node = script_[id];
+    return is_row_times_array(node) ? as_row(node.operands[0]) + write(node.operands[1], power) + "\\, " : "{" + write(id, atom) + "}^\\top ";
+  }
+
   Written function(const Node& node) const {
     if (!node.numeral.empty()) return number(node);
     const Function& row = *node.function;
+    if (latex_ && is_row_times_array(node)) {
+      const std::string product_text = as_row(node.operands[0]) + write(node.operands[1], power);
+      return node.axes() == 0 ? Written{product_text, product} : Written{"{\\left(" + product_text + R"(\right)}^\top )", power};
+    }
     std::string pattern = pattern_of(row.name(), row.notation, latex_);
     if (latex_ && &row == &core().power) {
       const Node& base = script_[node.operands[0]];
       if (base.axes() > 0) pattern = "{#a0}^{\\circ #a1}";
       // ln(x)^2 and E[x - 1]^2 have two readings.
-      if (base.op == Op::mean || (base.op == Op::function && base.function->name().starts_with("log")))
+      if (base.op == Op::mean || (base.op == Op::function && (base.function->name().starts_with("log") || base.function->name() == "trace")))
         pattern.replace(0, 5, R"({\left(#0\right)})");
     }
+    if (const std::size_t two = pattern.find("\\|_2"); two != pattern.npos && script_[node.operands[0]].axes() == 2)
+      pattern[two + 3] = 'F';
     if (latex_ && &row == &core().multiply) {
       const Node& left = script_[node.operands[0]];
       // A sum over a range would seem to take in the factor after it.
       const Node& last = left.function == &row ? script_[left.operands[1]] : left;
       if (last.domain && last.op != Op::project) pattern = "#w0 \\cdot #p1";
-      if (left.axes() > 0 && script_[node.operands[1]].axes() > 0) pattern = "#w0 \\odot #w1";
+      const Node& right = script_[node.operands[1]];
+      if (right.op == Op::function && right.function->notation.binding == product)
+        pattern.replace(pattern.size() - 3, 3, "#w1");
+      if (left.axes() > 0 && right.axes() > 0) pattern = "#w0 \\odot #w1";
     }
     return {filled(pattern, node.operands),
             latex_ ? row.notation.binding : row.notation.text_binding};

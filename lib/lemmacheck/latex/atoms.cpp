@@ -6,12 +6,15 @@
 #include <algorithm>
 #include <utility>
 
+#include <lemmacheck/latex/detail/asides.hpp>
 #include <lemmacheck/latex/detail/sources.hpp>
 
 namespace lemmacheck::detail::latex {
 namespace {
 
 using Is = Atom::Kind;
+
+constexpr std::string_view spaces = R"( \, \; \: \> ~ \enspace \enskip )";
 
 void append(Atoms& atoms, Atoms more) { std::ranges::move(more, std::back_inserter(atoms)); }
 
@@ -122,7 +125,7 @@ class Builder {
     std::string text;
     int depth = 0;
     do {
-      const Token& token = take();
+      const Token& token = depth > 0 && next_ < tokens_.size() ? tokens_[next_++] : take();
       depth += token.is("{") ? 1 : token.is("}") ? -1 : 0;
       if (!token.is("{") && !token.is("}")) text += token.word;
     } while (depth > 0);
@@ -138,16 +141,37 @@ class Builder {
       return;
     }
     const Token& token = take();
+    if (is_among(token.word, spaces) || token.is("\\ ")) return add_space(atoms, token);
     if (token.is("^") || token.is("_")) return add_script(atoms, token);
     if (token.is("&")) return atoms.push_back({Is::column, std::string(environment_), token.place});
     if (token.is("\\\\") || token.is("\\cr")) return add_row(atoms, token);
     if (token.is("\\begin")) return add_environment(atoms, token);
     if (const Command command = command_named(token.word); command.role != Role::none) return obey(atoms, token, command);
     if (std::optional<Atom> atom = plain_atom(token.word)) return add_plain(atoms, std::move(*atom), token);
+    if (is_among(token.word, R"( \pm \mp \partial \lim \limsup \liminf \bigcup \bigcap \% )"))
+      return atoms.push_back(unknown_at(token.place, fmt::format("{} is not read", token.word)));
     while (token.kind == Token::Kind::command && peek().is("{")) skipped_group();
     atoms.push_back(token.kind == Token::Kind::command
                         ? unknown_at(token.place, fmt::format("unknown command {}", token.word), std::string(token.word))
                         : unknown_at(token.place, fmt::format("the character {} has no reading", token.word)));
+  }
+
+  /// Several narrow ones make a wide one. Between digits, one parts thousands or two numbers.
+  void add_space(Atoms& atoms, const Token& first) {
+    int width = first.is("\\,") ? 1 : 2;
+    for (; is_among(peek().word, spaces) || peek().is("\\ "); take()) width += peek().is("\\,") ? 1 : 2;
+    std::size_t digits = 0;
+    while (next_ + digits < tokens_.size() && is_among(tokens_[next_ + digits].word, " 0 1 2 3 4 5 6 7 8 9 ")) ++digits;
+    if (width > 3) {
+      atoms.push_back({Is::gap, "", first.place});
+    } else if (digits > 0 && digits != 3 && !atoms.empty() && atoms.back().kind == Is::digit) {
+      atoms.push_back({Is::operation, "*", first.place});
+    }
+  }
+
+  void add_words_of(Atoms& atoms, const Token& token) {
+    if (weakens(skipped_group()))
+      atoms.push_back(unknown_at(token.place, "these words change what is claimed, and cannot be read"));
   }
 
   void add_plain(Atoms& atoms, Atom atom, const Token& token) {
@@ -199,7 +223,10 @@ class Builder {
     if (!take_if("\\end") || !take().is(braced)) throw Unreadable(token.place, fmt::format("this {} is never ended", name));
     if (!is_known_environment(name)) return atoms.push_back(unknown_at(token.place, fmt::format("unknown environment {}", name)));
     const bool is_matrix = name.ends_with("matrix");
-    if (!is_matrix && !name.ends_with("cases")) {
+    const bool has_one_brace = name == "array" && !atoms.empty() && atoms.back().is(Is::opening, "{") && peek().is("\\right") &&
+                               next_ + 1 < tokens_.size() && tokens_[next_ + 1].is(".");
+    if (has_one_brace) atoms.pop_back();
+    if (!is_matrix && !name.ends_with("cases") && !has_one_brace) {
       for (Atom& atom : inside) atom = name == "subarray" && atom.kind == Is::row ? Atom{Is::sign, ",", atom.place} : atom;
       // After an opening bracket, the rows of an array are cases or a matrix, and no continuation.
       if (name == "array" && !atoms.empty() && (atoms.back().kind == Is::opening || atoms.back().kind == Is::bar))
@@ -278,7 +305,7 @@ class Builder {
     if (base.size() == 1 && (base[0].kind == Is::relation || base[0].kind == Is::connective)) {
       std::string words;
       for (const Atom& atom : mark) words += atom.word;
-      if (is_among(words, " d D law w.h.p. whp w.h.p ")) base[0].word = "a relation in law, or with high probability,";
+      if (is_among(words, " d D law ") || weakens(words)) base[0].word = "a relation in law, or with high probability,";
     } else if (!base.empty() && (base[0].is("sum") || base[0].is("prod") || base[0].name.is_word() || base[0].name.font == "bb")) {
       base.push_back({Is::script, std::string(script), token.place, {std::move(mark)}});
     } else {
@@ -326,7 +353,7 @@ class Builder {
       case Role::text:
         return add_text(atoms, token, command.value);
       case Role::interlude:
-        skipped_group();
+        add_words_of(atoms, token);
         return atoms.push_back({Is::row, std::string(environment_), token.place});
       case Role::reference:
         return atoms.push_back({Is::prose, "see " + skipped_group(), token.place, {{{Is::word, "see", token.place}}}});
@@ -344,10 +371,8 @@ class Builder {
       case Role::font_switch:
         break;
     }
-    if (command.arguments > 0) skipped_group();
+    if (command.arguments > 0) add_words_of(atoms, token);
   }
-
-  static constexpr std::string_view words_of_prose = " and or if for when otherwise else where since by so then hence thus not ";
 
   const Tokens& tokens_;
   std::string_view environment_;

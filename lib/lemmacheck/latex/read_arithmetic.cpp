@@ -122,7 +122,10 @@ Value Reader::run(Span& rest) {
   Value value = factor(rest);
   while (starts_factor(rest)) {
     const std::string_view place = rest[0].place;
-    value = times(value, factor(rest), place);
+    const bool is_round = rest[0].is(Atom::Kind::group, "()");
+    const Value next = factor(rest);
+    if (is_round && next.is_condition) throw ambiguous(place, "an indicator", "a side remark");
+    value = times(value, next, place);
   }
   return value;
 }
@@ -171,6 +174,8 @@ Value Reader::raised(Value base, Span marked) {
   const Value power = sum(exponent.subspan(by_entry ? 1 : 0));
   if (power.axes == 2) throw Unreadable(place_of(exponent), "a matrix cannot be an exponent");
   if (base.text == "exp(1)" || (base.text == "e" && !find({"e"}, place_))) return call("exp", {power});
+  if (exponent.size() == 1 && exponent[0].is(Atom::Kind::group, "()") && exponent[0].parts[0].size() == 1 && std::isdigit(static_cast<unsigned char>(base.text[0])) == 0 && missing_.empty())
+    throw ambiguous(place_of(exponent), "a power", "an upper index");
   if (base.axes == 2 && !by_entry) return matrix_power(base, power, place_of(exponent));
   const std::string text = fmt::format("{}^{}", base.at(Tie::atom), power.at(Tie::atom));
   if (base.axes == 1 && !by_entry && !is_entrywise_)

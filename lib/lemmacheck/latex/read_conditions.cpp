@@ -6,7 +6,7 @@
 namespace lemmacheck::detail::latex {
 namespace {
 
-constexpr std::string_view introducing_words = " if If for For when When whenever provided that all any every each assuming given ";
+constexpr std::string_view introducing_words = " (if (for (when ) if If for For when When whenever provided that all any every each assuming given ";
 
 Value stated(std::string text) { return {.text = std::move(text), .tie = Tie::condition, .is_condition = true}; }
 
@@ -18,7 +18,7 @@ auto is(std::string_view word) {
 Span bare_condition(Span atoms) {
   const auto introduces = [](const Atom& a) { return (a.kind == Atom::Kind::word && is_among(a.word, introducing_words)) || a.is("forall") || a.is_punctuation(); };
   while (!atoms.empty() && introduces(atoms.front())) atoms = atoms.subspan(1);
-  while (!atoms.empty() && atoms.back().is_punctuation()) atoms = atoms.first(atoms.size() - 1);
+  while (!atoms.empty() && (atoms.back().is_punctuation() || atoms.back().is(Atom::Kind::word, ")"))) atoms = atoms.first(atoms.size() - 1);
   return atoms;
 }
 
@@ -66,6 +66,10 @@ Value Reader::joined(const std::vector<Span>& pieces, std::string_view connectiv
 
 Value Reader::event(Span atoms) {
   const bool is_quantified = !atoms.empty() && (atoms[0].is("forall") || atoms[0].is("exists"));
+  if (const auto later = std::ranges::find_if(atoms, is("forall")); !is_quantified && later != atoms.end()) {
+    const Range range = open_range({later, atoms.end()}, std::nullopt, true);
+    return stated(within_range("forall", range, event(bare_condition({atoms.begin(), later})).text));
+  }
   const std::vector<Span> pieces = split(atoms, is_comma);
   return pieces.size() == 1 || is_quantified ? condition(atoms) : joined(pieces, " and ");
 }
@@ -116,6 +120,8 @@ Value Reader::relations(Span atoms) {
       throw Unreadable(sign.place, fmt::format("{}{} is no relation that can be checked", is_command ? "\\" : "", sign.word),
                        R"(those are =, <, >, \le, \ge, \ne, \preceq, \succeq and \in)");
     }
+    if (i + 1 < sides.size() && std::ranges::any_of(sides[i], [](const Atom& a) { return a.is("∧") || a.is("∨"); }))
+      throw ambiguous(place_of(sides[i]), "a least or a largest value in a chain", R"(two conditions, which \land or \lor would join)");
     if (sides[i - 1].empty() || sides[i].empty()) throw Unreadable(sign.place, "one side of this relation is missing");
   }
   std::string text;
@@ -143,7 +149,14 @@ std::string Reader::within_range(std::string_view quantifier, const Range& range
   if (!range.filters.empty()) {
     body = fmt::format("({}) {} ({})", fmt::join(range.filters, " and "), quantifier == "forall" ? "implies" : "and", body);
   }
-  for (std::size_t i = 0; i < range.count; ++i) body = fmt::format("{} {}: {}", quantifier, close_index(false), body);
+  for (std::size_t i = 0; i < range.count; ++i) {
+    const Index index = indices_.back();
+    const std::string generator = close_index(true);
+    if ((index.set && !index.set->is_finite) || (!index.interval.empty() && generator.ends_with(index.interval))) {
+      if (missing_.empty()) throw Undeclared({{index.name, index.place, index.set ? index.set->axes : 0}});
+    }
+    body = fmt::format("{} {}: {}", quantifier, generator, body);
+  }
   return body;
 }
 

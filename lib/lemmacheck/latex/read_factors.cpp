@@ -78,6 +78,7 @@ Value Reader::factor(Span& rest) {
     Scripts scripts = take_scripts(rest);
     if (atom.is("sum") || atom.is("prod")) return folded(atom.word, scripts, rest, atom.place);
     if (atom.is("int")) return integral(scripts, rest, atom.place);
+    if (atom.is("count") && scripts.empty() && !rest.empty()) return count(std::exchange(rest, rest.subspan(1))[0], atom.place);
     if (atom.is("infty")) return with_scripts({"inf"}, scripts, rest);
     if (atom.kind == Atom::Kind::layout) return with_scripts(laid_out(atom), scripts, rest);
     if (atom.kind != Atom::Kind::group) unexpected(from_here);
@@ -101,8 +102,9 @@ Value Reader::numeral(Span& rest) {
     const std::string fraction = laid_out(rest[0]).text;
     throw ambiguous(place_of(digits), fmt::format("{} + {}", text, fraction), fmt::format("{} * ({})", text, fraction));
   }
-  if (rest.size() > 2 && rest[0].is(Atom::Kind::letter, "e") && rest[1].is("-") && rest[2].kind == Atom::Kind::digit && digits.back().token + 3 == rest[2].token)
-    throw ambiguous(place_of(digits), fmt::format("{} * 10^-{}", text, rest[2].word), fmt::format("{} * e - {}", text, rest[2].word));
+  const std::size_t power = rest.size() > 1 && rest[1].is("-") ? 2 : 1;
+  if (rest.size() > power && rest[0].is(Atom::Kind::letter, "e") && rest[power].kind == Atom::Kind::digit && digits.back().token + power + 1 == rest[power].token)
+    throw ambiguous(place_of(digits), "a number with an exponent of ten", "a multiple of e");
   Scripts scripts = take_scripts(rest);
   if (const auto marked = text == "1" && !scripts.below.empty() ? indicator(scripts, rest) : std::nullopt) return *marked;
   return with_scripts({.text = text, .is_whole = is_integer(digits)}, scripts, rest);
@@ -144,6 +146,7 @@ Value Reader::grouped(const Atom& group, Scripts& scripts) {
   if (group.word == "⟨⟩") return inner_product(group, scripts);
   if (is_among(group.word, " (] [) ")) throw Unreadable(group.place, "these brackets do not match");
   const Span atoms = prepared(group.parts[0]);
+  if (group.word == "||" && atoms.size() == 1 && atoms[0].kind == Atom::Kind::group && is_among(atoms[0].word, " [] {} ")) return count(atoms[0], group.place);
   if (const auto comma = std::ranges::find_if(atoms, is_comma); comma != atoms.end() && is_bracket(group)) {
     if (std::ranges::count(atoms, Atom::Kind::relation, &Atom::kind) > 0) return event(atoms);
     throw Unreadable(comma->place, "a list is read only as the arguments of a function", R"(declare the function, or write a vector with pmatrix)");

@@ -72,6 +72,7 @@ auto Reader::find(const Name& name, std::string_view place) -> std::optional<Fou
     found = Found{spelling, *declared};
   }
   if (!found) return found;
+  random_names_ += found->declared.is_random ? 1 : 0;
   const bool is_hidden = std::ranges::count(indices_, found->spelling, &Index::spelling) > 0;
   if (is_hidden || spelled_.emplace(found->spelling, name).first->second != name)
     throw Unreadable(place, fmt::format("two different symbols would both be {}", found->spelling), "declare each between dollars");
@@ -111,12 +112,16 @@ Value Reader::lettered(Span& rest) {
   unmarked.mark.clear();
   if (!is_operator_word(letter.name)) {
     if (auto value = compound(name, unmarked, rest, place)) return *value;
+    if (name.base == "λ" && !scripts.below.empty() && is_among(as_part_of_name(scripts.below[0]).value_or(""), " min max ")) {
+      if (auto eigenvalue = standard(name, scripts, rest, place)) return *eigenvalue;
+    }
     if (const auto found = find(name, place)) return declared(*found, unmarked, rest, place);
     // Otherwise a prime on a function is a derivative, and a plus takes the positive part.
     if (const auto plain = name.mark == "star" ? std::nullopt : find(letter.name, place);
         plain && (plain->declared.kind == Declared::Kind::function || name.primes == 0))
       return declared(*plain, scripts, rest, place);
   }
+  if (is_operator_word(letter.name) && !name.is_bare()) throw Unreadable(place, fmt::format("\\{} is not read with this mark", name.base));
   if (auto value = name.primes == 0 && name.mark.empty() ? standard(name, scripts, rest, place) : std::nullopt) return *value;
   return undeclared(name, unmarked, rest, place);
 }
@@ -162,7 +167,7 @@ std::vector<Value> Reader::subscripts(const Scripts& scripts, int room) {
     const bool is_pair = pieces.size() == 1 && atoms.size() == 2 && as_part_of_name(atoms) && room - std::ssize(all) >= 2;
     if (is_pair && std::ranges::count(atoms, Atom::Kind::digit, &Atom::kind) > 0)
       throw ambiguous(place_of(atoms), fmt::format("the two indices {}, {}", atoms[0].word, atoms[1].word), "one index");
-    for (const Span piece : is_pair ? std::vector{atoms.first(1), atoms.last(1)} : pieces) all.push_back(scalar(piece));
+    for (const Span piece : is_pair ? std::vector{atoms.first(1), atoms.last(1)} : pieces) note_subscript(all.emplace_back(scalar(piece)));
   }
   return all;
 }
@@ -186,6 +191,8 @@ Value Reader::indexed(const Found& found, Scripts scripts, Span& rest, std::stri
   while (std::ssize(indices) < room && starts_with_round_or_square(rest) && !is_transposed) {
     const std::vector<Value> entry = arguments(rest[0]);
     if (std::ranges::any_of(entry, &Value::axes)) break;
+    // A sum that need not be whole is a factor.
+    if (entry.size() == 1 && entry[0].tie == Tie::sum && !entry[0].is_whole && missing_.empty()) break;
     indices.insert(indices.end(), entry.begin(), entry.end());
     rest = rest.subspan(1);
     has_entry_after_power = !scripts.above.empty();
@@ -196,6 +203,7 @@ Value Reader::indexed(const Found& found, Scripts scripts, Span& rest, std::stri
   if (std::ssize(indices) > room) throw Unreadable(place, fmt::format("{} takes at most {} ind{}", found.spelling, room, room == 1 ? "ex" : "ices"));
   std::vector<std::string> texts;
   for (const Value& index : indices) {
+    note_subscript(index);
     const auto bound = std::ranges::find(indices_.rbegin(), indices_.rend(), index.text, &Index::spelling);
     if (bound != indices_.rend()) bound->axes_indexed.push_back(texts.size() < it.ranges.size() ? it.ranges[texts.size()] : "");
     texts.push_back(index.at(Tie::sum));

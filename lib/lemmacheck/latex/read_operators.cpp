@@ -32,6 +32,15 @@ bool has_top_level(Span atoms, std::string_view signs) {
   return std::ranges::any_of(atoms, [&](const Atom& a) { return a.is(a.word) && is_among(a.word, signs); });
 }
 
+/// Outside the reach of any big operator there.
+bool has_name(Span atoms, const Name& name) {
+  for (const Atom& atom : atoms) {
+    if (atom.is("sum") || atom.is("prod") || is_among(atom.word, " min max sup inf arg argmin argmax ")) return false;
+    if ((atom.kind == Atom::Kind::letter && atom.name == name) || std::ranges::any_of(atom.parts, [&](Span part) { return has_name(part, name); })) return true;
+  }
+  return false;
+}
+
 bool is_differential(Span atoms, std::size_t i) {
   return i + 1 < atoms.size() && atoms[i].is(Atom::Kind::letter, "d") && atoms[i].name.is_bare() && atoms[i + 1].kind == Atom::Kind::letter;
 }
@@ -62,6 +71,9 @@ std::optional<Value> Reader::standard(const Name& name, Scripts& scripts, Span& 
     const Value size = scalar(prepared(std::exchange(scripts.below, {})[0]));
     return with_scripts(call("ones", {size}), scripts, rest);
   }
+  // With another subscript, I is more often an arm.
+  if (name.base == "I" && name.font != "bb" && is_among(subscript, " d n m k K N p ") && declarations_.declared(subscript) && std::ranges::count(indices_, subscript, &Index::spelling) == 0)
+    return scripts.below.clear(), with_scripts(call("eye", {{subscript}}), scripts, rest);
   if (name.base == "nabla") return gradient(scripts, rest, place);
   if (name.base == "D" && is_among(subscript, " KL kl ")) return scripts.below.clear(), applied("kl", scripts, rest, place);
   if (name.base == "λ" && is_among(subscript, " min max ") && !rest.empty() && is_bracket(rest[0]))
@@ -76,9 +88,10 @@ std::optional<Value> Reader::standard(const Name& name, Scripts& scripts, Span& 
 Value Reader::bare_operand(const std::string& function, Span& rest, std::string_view place) {
   const auto shown = [&](const std::string& text) { return function == "E" || function == "Var" ? fmt::format("{}[{}]", function, text) : fmt::format("{}({})", function, text); };
   const Value operand = factor(rest);
-  const bool goes_on = !rest.empty() && !rest[0].joins() && !rest[0].is_punctuation() && !starts_function(rest);
-  // Nobody means the logarithm of 1.
-  const bool is_reciprocal = operand.text == "1" && !rest.empty() && rest[0].is("/");
+  const bool goes_on = function != "E" && !rest.empty() && !rest[0].joins() && !rest[0].is_punctuation() && !starts_function(rest);
+  // Papers write log 1/x and log T/δ for the logarithm of the quotient.
+  const bool is_reciprocal = function == "log" && rest.size() > 1 && rest[0].is("/") &&
+                             (std::isdigit(static_cast<unsigned char>(operand.text[0])) != 0 || rest[1].word == "δ");
   if (!goes_on && !is_reciprocal) return operand;
   const std::string_view sign = is_reciprocal ? "/" : "*";
   rest = rest.subspan(is_reciprocal ? 1 : 0);
@@ -94,15 +107,17 @@ Value Reader::applied(std::string function, Scripts scripts, Span& rest, std::st
   }
   Span after = rest.subspan(std::min<std::size_t>(rest.size(), 1));
   Scripts later = take_scripts(after);
-  const bool has_brackets = !rest.empty() && is_bracket(rest[0]) && (later.below.empty() || !is_among(function, entry_by_entry)) && (after.empty() || !after[0].is("!"));
+  const bool has_brackets = !rest.empty() && is_bracket(rest[0]) && (after.empty() || !after[0].is("!"));
   const bool outside = std::exchange(is_entrywise_, is_entrywise_ || function == "diag");
   std::vector<Value> operands = has_brackets ? arguments(rest[0]) : std::vector{bare_operand(function, rest, place)};
   is_entrywise_ = outside;
   if (operands[0].axes == 2 && is_among(function, entry_by_entry)) throw Unreadable(place, fmt::format("{} of a matrix is not read", function));
-  if (has_brackets && function == "log" && !later.above.empty()) {
+  if (has_brackets && (function == "log" || function == "trace") && !later.above.empty()) {
     const Value power = sum(prepared(later.above[0]));
-    throw ambiguous(place, fmt::format("log({})^{}", operands[0].text, power.at(Tie::atom)), fmt::format("log({}^{})", operands[0].at(Tie::atom), power.at(Tie::atom)));
+    throw ambiguous(place, fmt::format("{}({})^{}", function, operands[0].text, power.at(Tie::atom)), fmt::format("{}({}^{})", function, operands[0].at(Tie::atom), power.at(Tie::atom)));
   }
+  if (has_brackets && is_among(function, entry_by_entry) && (later.mark == "plus" || (!later.below.empty() && later.below[0][0].is("+"))))
+    throw ambiguous(place, fmt::format("max({}({}), 0)", function, operands[0].text), fmt::format("{}(max({}, 0))", function, operands[0].text));
   if (base && (base->text == "2" || base->text == "10")) function += base->text;
   if (base && function == "log") operands.push_back(*base);
   Span none;
@@ -133,6 +148,9 @@ Value Reader::folded(const std::string& function, const Scripts& scripts, Span& 
   if (range.count == 0) throw Unreadable(scripts.place, "these limits name no index");
   const bool is_list = optimises && !rest.empty() && is_bracket(rest[0]) && std::ranges::any_of(rest[0].parts[0], is_comma);
   Value value = is_list ? applied(function.substr(function.size() - 3), {}, rest, place) : signed_term(rest);
+  // Papers often let the body of an optimum run on.
+  if (optimises && has_name(rest, indices_.back().name))
+    throw ambiguous(place, fmt::format("{}(a) + b", function), fmt::format("{}(a + b), since {} stands in the next term too", function, indices_.back().spelling()));
   if (optimises && value.axes == 2) throw Unreadable(place, "matrices have no least or largest");
   if (function == "prod" && value.axes == 2) throw Unreadable(place, "a product of matrices over a range is not read");
   const int axes_of_point = indices_.back().set ? indices_.back().set->axes : 0;
@@ -153,7 +171,7 @@ Value Reader::integral(const Scripts& scripts, Span& rest, std::string_view plac
   for (int inner = 0; end < rest.size(); ++end) {
     inner += rest[end].is("int") ? 1 : 0;
     if (!is_differential(rest, end)) continue;
-    if (inner == 0 && (end + 2 == rest.size() || rest[end + 2].kind != Atom::Kind::letter)) break;
+    if (inner == 0 && (end + 2 == rest.size() || rest[end + 2].kind != Atom::Kind::letter || !declarations_.declared("d"))) break;
     inner = std::max(inner - 1, 0);
   }
   if (end == rest.size()) throw Unreadable(place, "this integral does not end with a differential, such as dx");
@@ -190,13 +208,17 @@ Value Reader::mean(const std::string& moment, Scripts scripts, Span& rest, std::
   std::string weight;
   if (!scripts.below.empty()) {
     const Span below = prepared(std::exchange(scripts.below, {})[0]);
-    const auto round = below[0].kind == Atom::Kind::letter ? find(below[0].name, place) : std::nullopt;
-    if (below.size() > 2 && below[0].kind == Atom::Kind::letter && below[1].is("sim") && moment != "Var") {
+    if (below.empty()) unexpected(below);
+    // A_t ~ p_t is the draw of the round t.
+    const bool is_of_round = below.size() > 3 && below[2].is("sim") && below[1].is(Atom::Kind::script, "_") && below[1].parts[0].size() == 1;
+    const Atom& subject = is_of_round ? below[1].parts[0][0] : below[0];
+    const auto round = subject.kind == Atom::Kind::letter ? find(subject.name, place) : std::nullopt;
+    if (below.size() > 2 && below[0].kind == Atom::Kind::letter && below[1].is("sim") && moment != "Var" && !(round && round->declared.is_random)) {
       const Value law = sum(below.subspan(2));
       if (law.axes != 1 && missing_.empty()) throw Unreadable(place_of(below), "the law here must be a vector of probabilities");
       bind(below[0].name, below[0].place, Set{fmt::format("1..rows({})", law.text), 0, true, true}, range);
       weight = fmt::format("{}[{}]", law.at(Tie::atom), indices_.back().spelling());
-    } else if (!round || !round->declared.is_round || (below.size() > 1 && !(below.size() == 3 && below[1].is("-") && below[2].word == "1"))) {
+    } else if (!round || !round->declared.is_round || (below.size() > 1 && !is_of_round && !(below.size() == 3 && below[1].is("-") && below[2].word == "1"))) {
       throw Unreadable(scripts.place, "it is not known what this mean is over", R"(\mathbb{E}_t is read inside the loop over t, and \mathbb{E}_{i \sim p} anywhere)");
     }
   }
@@ -213,17 +235,39 @@ Value Reader::mean(const std::string& moment, Scripts scripts, Span& rest, std::
   const Value made{weight.empty() ? fmt::format("{}[{}{}]", word, moment == "P" ? value.text : value.at(Tie::sum), condition)
                                   : fmt::format("sum({} * {} for {})", weight, value.at(Tie::power), close_index(false)),
                    Tie::atom, moment == "P" ? 0 : value.axes, value.is_row};
-  if (!has_brackets) return made;
-  rest = rest.subspan(1);
+  if (has_brackets) rest = rest.subspan(1);
   const Scripts later = take_scripts(rest);
   // In E(X - m)^2 and E(X - m)Y the brackets may only group.
-  const bool may_group = moment != "P" && given.empty() && (group->word == "()" || has_top_level(random, " + - "));
-  const bool goes_on = group->word == "()" && !rest.empty() && !rest[0].joins() && !rest[0].is_punctuation() && !starts_function(rest);
-  if (may_group && (!later.empty() || goes_on)) {
+  const bool may_group = moment != "P" && given.empty() && (!has_brackets || group->word == "()");
+  if (later.empty() ? may_group && moment == "E" && goes_on_at_random(rest) : may_group || (moment == "E" && given.empty() && has_top_level(random, " + - "))) {
     const std::string_view more = later.empty() ? " * ..." : "^...";
     throw ambiguous(place, fmt::format("{}{}", made.text, more), fmt::format("{}[{}{}]", word, value.at(Tie::atom), more));
   }
   return with_scripts(made, later, rest);
+}
+
+/// Whether the rest of the term has a draw in it, before any other mean.
+bool Reader::goes_on_at_random(Span rest) {
+  const int before = random_names_;
+  const std::function<bool(Span)> read_names = [&](Span atoms) {
+    for (std::size_t i = 0; i < atoms.size(); ++i) {
+      const Atom& atom = atoms[i];
+      if (atoms.data() == rest.data() && (atom.is("+") || atom.is("-"))) return false;
+      if (atom.kind == Atom::Kind::letter && !find(atom.name, atom.place) && !moment_spelled(atom.name, atoms.subspan(i + 1)).empty()) return false;
+      if (!std::ranges::all_of(atom.parts, read_names)) return false;
+    }
+    return true;
+  };
+  read_names(rest);
+  return random_names_ > before;
+}
+
+/// The number of elements of {i : condition}.
+Value Reader::count(const Atom& set, std::string_view place) {
+  if (!set.is(Atom::Kind::group, "{}") || !has_top_level(set.parts[0], " : mid "))
+    throw Unreadable(place, R"(the size of a set is read only as in |\{i : x_i > 0\}|)");
+  Span one = kept_.emplace_back(Atoms{{Atom::Kind::digit, "1", place}});
+  return folded("sum", {{set.parts[0]}}, one, place);
 }
 
 std::optional<Value> Reader::indicator(Scripts& scripts, Span& rest) {

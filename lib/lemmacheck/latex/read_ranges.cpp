@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <utility>
 
+#include <lemmacheck/latex/detail/asides.hpp>
 #include <lemmacheck/latex/detail/reader.hpp>
 
 namespace lemmacheck::detail::latex {
 namespace {
 
 bool is_sign_of_relation(const Atom& atom) { return atom.kind == Atom::Kind::relation; }
-bool has_relation(Span atoms) { return std::ranges::any_of(atoms, is_sign_of_relation); }
 
 std::optional<Name> simple_name(Span atoms) {
   if (atoms.empty() || atoms[0].kind != Atom::Kind::letter) return std::nullopt;
@@ -70,6 +70,10 @@ std::string nearest_integer(const Value& limit, bool is_lower, bool is_strict) {
 
 }  // namespace
 
+void Reader::note_subscript(const Value& subscript) {
+  for (Index& index : indices_) index.is_in_subscript |= mentions(subscript.text, index.spelling());
+}
+
 void Reader::bind(const Name& name, std::string_view place, std::optional<Set> set, Range& range) {
   for (const std::string& other : set ? set->except : std::vector<std::string>())
     range.filters.push_back(fmt::format("{} != {}", spellings_of(name)[0], other));
@@ -80,7 +84,12 @@ void Reader::bind(const Name& name, std::string_view place, std::optional<Set> s
 auto Reader::open_range(Span below, std::optional<Span> above, bool rebinds) -> Range {
   Range range;
   for (const Span clause : clauses_of(below)) {
-    add_clause(clause, range.count == 0 ? std::exchange(above, std::nullopt) : std::nullopt, rebinds && range.count == 0, range);
+    // Before a colon, i in [K] is another index even where an i is declared.
+    const std::vector<Span> sides = split(clause, is_sign_of_relation);
+    const std::optional<Name> subject = sides.size() > 1 ? simple_name(sides[sides.size() == 3 ? 1 : 0]) : std::nullopt;
+    const bool is_another = subject && (sides.size() == 3 || gives_a_range(clause)) && std::ranges::count(std::span(indices_).last(range.count), *subject, &Index::name) == 0 &&
+                            std::none_of(below.data(), clause.data(), [](const Atom& a) { return a.is(":") || a.is("mid"); });
+    add_clause(clause, range.count == 0 ? std::exchange(above, std::nullopt) : std::nullopt, rebinds && (range.count == 0 || is_another), range);
   }
   if (above) throw Unreadable(place_of(*above), "an upper limit needs a lower one, such as i = 1");
   return range;
@@ -127,7 +136,8 @@ void Reader::add_limits(Span clause, const std::vector<Span>& written, bool rebi
   for (std::size_t i = 0; i < sides.size(); ++i) {
     const std::vector<Name> names = simple_names(sides[i]);
     const bool is_end = sides.size() > 2 ? i == 0 || i + 1 == sides.size() : i == 1 && is_new[0] && !names.empty() && !is_usual_index(names[0]);
-    is_new[i] = !names.empty() && !is_end && std::ranges::none_of(names, [&](const Name& n) { return find(n, sides[i][0].place).has_value(); });
+    is_new[i] = !names.empty() && !is_end &&
+                ((rebinds && sides.size() > 2) || std::ranges::none_of(names, [&](const Name& n) { return find(n, sides[i][0].place).has_value(); }));
   }
   if (rebinds && sides.size() > 1 && std::ranges::count(is_new, true) == 0) {
     const std::size_t subject = sides.size() == 3 || !simple_name(sides[0]) ? 1 : 0;
@@ -155,9 +165,13 @@ void Reader::add_limits(Span clause, const std::vector<Span>& written, bool rebi
       bind(name, sides[i][0].place, points, range);
       if (!is_alone) continue;
       if (low && !high) indices_.back().low = nearest_integer(*low, true, low_open);
-      if (is_usual_index(name)) continue;
-      indices_.back().interval = fmt::format("{}{}, {}{}", low_open ? "(" : "[", low ? low->text : "-inf", high ? high->text : "inf", high_open ? ")" : "]");
-      indices_.back().starts_like_an_index = high && high->is_whole && (!low || low->text == "1");
+      Index& index = indices_.back();
+      const bool counts_from_one = high && high->is_whole && (!low || low->text == "1");
+      index.may_start_at_zero = !low && is_among(name.base, " j k l m n ");
+      if (is_usual_index(name) && counts_from_one) continue;
+      index.interval = fmt::format("{}{}, {}{}", low_open ? "(" : "[", low ? low->text : "-inf", high ? high->text : "inf", high_open ? ")" : "]");
+      index.may_be_whole = counts_from_one || (high && high->is_whole && std::isdigit(static_cast<unsigned char>(high->text[0])) == 0) ||
+                           (is_usual_index(name) && !is_among(name.base, " s t τ "));
     }
   }
   if (!is_alone) range.filters.push_back(condition(clause).at(Tie::sum));
@@ -167,10 +181,12 @@ std::string Reader::close_index(bool may_be_real) {
   const Index index = std::move(indices_.back());
   indices_.pop_back();
   const std::string head = index.spelling() + " in ";
-  if (may_be_real && !index.interval.empty() && index.axes_indexed.empty()) {
-    if (index.starts_like_an_index) throw ambiguous(index.place, head + index.set->text, head + index.interval);
+  if (may_be_real && !index.interval.empty() && !index.is_in_subscript && missing_.empty()) {
+    if (index.may_be_whole) throw ambiguous(index.place, head + (index.set ? index.set->text : "the integers"), head + index.interval);
     return head + index.interval;
   }
+  if (index.set && index.may_start_at_zero && !index.is_in_subscript && missing_.empty())
+    throw ambiguous(index.place, head + index.set->text, head + "0" + index.set->text.substr(1));
   if (index.set) return head + index.set->text;
   std::vector<std::string> ranges = index.axes_indexed;
   std::erase_if(ranges, [&](const std::string& range) {
@@ -178,7 +194,7 @@ std::string Reader::close_index(bool may_be_real) {
   });
   if (!missing_.empty()) return head + "1..1";
   if (ranges.empty()) {
-    throw Unreadable(index.place, fmt::format("the range of {} is not known: it indexes no array", index.spelling()),
+    throw Unreadable(index.place, fmt::format("the range of {} is not known: it is not, by itself, the index of an array", index.spelling()),
                      fmt::format("give its limits or, if it is not the index, declare {}", index.spelling()));
   }
   for (const std::string& other : ranges) {
@@ -200,6 +216,9 @@ auto Reader::listed(Span atoms) -> Set {
   const bool counts_up = texts.size() == 3 && (texts[1] == texts[0] + " + 1" || (texts[0].size() == 1 && texts[1] == std::string(1, static_cast<char>(texts[0][0] + 1)) && std::isdigit(texts[0][0]) != 0));
   if ((texts.size() != 2 && !counts_up) || dots == atoms.begin() || dots + 1 == atoms.end() || std::count_if(dots, atoms.end(), is_comma) > 1)
     throw Unreadable(dots->place, "dots leave elements to be guessed", R"(only a range such as \{1, \dots, n\} is read)");
+  const auto is_numeral = [](const std::string& text) { return text.find_first_not_of("0123456789") == text.npos; };
+  if (is_numeral(texts.back()) && (!is_numeral(texts.front()) || std::pair(texts.front().size(), texts.front()) > std::pair(texts.back().size(), texts.back())))
+    throw Unreadable(dots->place, "a range that counts down is not read");
   return {texts.front() + ".." + texts.back(), 0, true, true};
 }
 

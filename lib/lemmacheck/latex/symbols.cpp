@@ -24,7 +24,7 @@ constexpr auto symbols = [] {
     {sign, ":", R"(: \colon)"}, {sign, "'", R"(' \prime ′)"}, {sign, "top", R"(\intercal ⊤)"}, {sign, "not", R"(\neg \lnot ¬)"},
     {sign, "sum", "∑"}, {sign, "prod", "∏"}, {sign, "infty", "∞"}, {sign, "forall", "∀"}, {sign, "exists", "∃"},
     {sign, "...", R"(\dots \ldots \cdots \dotsc \dotsb \dotsm \dotso \vdots \ddots \hdots … ⋯)"},
-    {sign, "mid", R"(\mid ∣)"}, {sign, "slash", R"(\not)"}, {sign, "because", R"(\because)"},
+    {sign, "mid", R"(\mid ∣)"}, {sign, "slash", R"(\not)"}, {sign, "count", R"(\#)"}, {sign, "because", R"(\because)"},
     {operation, "", "+ - /"}, {operation, "-", "−"}, {operation, "/", R"(\div \slash ÷)"},
     {operation, "*", R"(\cdot \cdotp · ⋅)"}, {operation, "×", R"(\times ×)"}, {operation, "star", R"(* \ast \star ∗ ⋆)"},
     {operation, "⊙", R"(\odot \circ ⊙ ∘)"}, {operation, "∧", R"(\wedge ∧)"}, {operation, "∨", R"(\vee ∨)"},

@@ -76,7 +76,7 @@ class PaperClaims {
     if (part_.empty()) part_ = as_prose(fmt::format("{}, line {}", sources.file_of(place), sources.line_of(place)));
     const Source source(as_prose(paper_.title.empty() ? file_.filename().string() : paper_.title), part_, static_cast<int>(claims_.size()) + 1);
     return claims_.emplace_back(Claim{.id = file_.stem().string() + "." + step,
-                                      .about = {.source = source, .title = as_prose(step)},
+                                      .about = {.source = source, .title = as_prose(label.empty() ? "line " + step : step)},
                                       .file = sources.file_of(place),
                                       .line = sources.line_of(place),
                                       .listing = "# " + file_.filename().string(),

@@ -59,6 +59,8 @@ TEST(Docs, TheAlgorithmPageShowsWhatItsCommandsPrint) {
   expect_page_to_be_true("your-algorithm.md", 4);
 }
 
+TEST(Docs, ThePaperPageShowsWhatItsCommandsPrint) { expect_page_to_be_true("papers.md", 4); }
+
 TEST(Docs, TheRegretPageShowsWhatItsCommandsPrint) { expect_page_to_be_true("regret.md", 5); }
 
 }  // namespace

@@ -72,7 +72,9 @@ class Reader {
     std::optional<Set> set{};  ///< Without one it runs over the axis that it indexes.
     /// The interval that its limits would be if it were real.
     std::string interval{};
-    bool starts_like_an_index = false;
+    bool may_be_whole = false;
+    bool may_start_at_zero = false;
+    bool is_in_subscript = false;
     std::string low{};  ///< Where it starts, if only that is given.
     std::vector<std::string> axes_indexed{};
 
@@ -150,6 +152,8 @@ class Reader {
   Value mean(const std::string& moment, Scripts scripts, Span& rest, std::string_view place);
   std::pair<Span, Span> split_at_given(Span marked);
   bool is_the_past(Span atoms);
+  bool goes_on_at_random(Span rest);
+  Value count(const Atom& set, std::string_view place);
   std::optional<Value> indicator(Scripts& scripts, Span& rest);
   Value gradient(Scripts scripts, Span& rest, std::string_view place);
 
@@ -157,6 +161,7 @@ class Reader {
   Range open_range(Span below, std::optional<Span> above, bool rebinds);
   void add_clause(Span clause, std::optional<Span> above, bool rebinds, Range& range);
   void add_limits(Span clause, const std::vector<Span>& written, bool rebinds, Range& range);
+  void note_subscript(const Value& subscript);
   void bind(const Name& name, std::string_view place, std::optional<Set> set, Range& range);
   /// Ends the last index, and gives its generator, as "i in 1..K".
   std::string close_index(bool may_be_real);
@@ -173,6 +178,7 @@ class Reader {
   bool is_entrywise_ = false;  ///< A vector is expected, so its power is that of each entry.
   int depth_ = 0;
   int factors_ = 0;
+  int random_names_ = 0;  ///< That have been read so far.
 };
 
 }  // namespace lemmacheck::detail::latex
