@@ -79,7 +79,7 @@ class Planner {
   void add(const std::string& selector) {
     Selection selection = read(selector);
     const std::vector<Claim> whole = selection.claims;
-    if (request_.step) narrow_to_step(selection, *request_.step);
+    if (request_.step) narrow_to_step(selection, *request_.step, request_.options.at.has_value());
     require_checkable(selection);
     std::vector<Task> tasks = tasks_of(std::move(selection), request_.options.at);
     std::erase_if(tasks, [&](const Task& task) { return is_planned(task.claim); });

@@ -52,6 +52,14 @@ Selection built_in_steps(const std::string& file_id) {
   return selection;
 }
 
+/// `place` is a label, or the line of a link or of its display, with or without the file.
+bool is_link_of(const Claim& claim, const std::string& place) {
+  if (!claim.paper) return false;
+  const std::string line = place.starts_with(claim.file + ":") ? place.substr(claim.file.size() + 1) : place;
+  const bool shares_name = claim.step.starts_with(place + ".") && claim.step.find_first_not_of("0123456789", place.size() + 1) == place.npos;
+  return claim.step == place || shares_name || std::to_string(claim.line) == line || claim.about.source.part.ends_with(", line " + line);
+}
+
 }  // namespace
 
 bool names_a_file(const std::string& selector) {
@@ -86,16 +94,18 @@ Selection select_claims(const std::string& selector, const std::vector<std::stri
   return {claims};
 }
 
-void narrow_to_step(Selection& selection, const std::string& step) {
+void narrow_to_step(Selection& selection, const std::string& step, bool only_one) {
   std::vector<std::string> names;
   for (const Claim& claim : selection.claims)
     names.push_back(claim.step.empty() ? claim.id : claim.step);
   auto found = std::ranges::find(selection.claims, step, &Claim::step);
   if (found == selection.claims.end())
     found = std::ranges::find(selection.claims, step, &Claim::id);
-  const auto is_on_line = [&](const Claim& c) { return c.paper && std::to_string(c.line) == step; };
-  if (found == selection.claims.end() && std::ranges::count_if(selection.claims, is_on_line) == 1)
-    found = std::ranges::find_if(selection.claims, is_on_line);
+  if (found == selection.claims.end() || !only_one) {
+    std::vector<Claim> links;
+    std::ranges::copy_if(selection.claims, std::back_inserter(links), [&](const Claim& c) { return is_link_of(c, step); });
+    if (!links.empty()) return void(selection.claims = std::move(links));
+  }
   if (found == selection.claims.end()) {
     throw InputError(selection.file.empty()
                          ? fmt::format("--step {} needs a claim file of several steps", step)

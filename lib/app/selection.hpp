@@ -22,7 +22,8 @@ const Claim& require_claim(const std::string& id);
 Selection select_claims(const std::string& selector, const std::vector<std::string>& folders = {});
 
 /// Keeps only the step with that name or id. Throws `InputError`, with the names, if there is none.
-void narrow_to_step(Selection& selection, const std::string& step);
+/// In a paper it keeps all the links with that label or line, unless `only_one` has that very name.
+void narrow_to_step(Selection& selection, const std::string& step, bool only_one);
 
 /// Throws `InputError` if there is nothing to check.
 void require_checkable(const Selection& selection);

@@ -68,10 +68,10 @@ std::string closing_count(std::span<const Task> steps) {
   if (unchecked > 0) counts.push_back(fmt::format("{} not checked", unchecked));
   const auto kept = std::ranges::count(steps, true, &Task::kept);
   const std::optional<InPaper>& paper = steps.front().claim.paper;
-  return fmt::format("{} {}{} of {}: {}{}.{}\n", steps.size(), paper ? "link" : "step", steps.size() == 1 ? "" : "s",
+  return fmt::format("{} {}{} of {}: {}{}.{}\n", steps.size(), paper ? "result" : "step", steps.size() == 1 ? "" : "s",
                      printable(steps.front().table), fmt::join(counts, ", "),
                      kept > 0 ? fmt::format("; {} unchanged since the last check", kept) : "",
-                     paper ? fmt::format(" Displays left unchecked: {} of {}.", paper->unchecked_displays, paper->displays) : "");
+                     paper ? fmt::format(" Displays left unchecked, wholly or in part: {} of {}.", paper->unchecked_displays, paper->displays) : "");
 }
 
 }  // namespace

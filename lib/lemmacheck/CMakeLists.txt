@@ -10,8 +10,8 @@ lemmacheck_add_layer(game game BATCHED PUBLIC lemmacheck::learn TBB::tbb)
 lemmacheck_add_layer(table table BATCHED PUBLIC lemmacheck::number PRIVATE lemmacheck::csv)
 lemmacheck_add_layer(claim claim BATCHED PUBLIC lemmacheck::convex)
 lemmacheck_add_layer(latex latex PUBLIC lemmacheck::number PRIVATE lemmacheck::utf8proc)
-lemmacheck_batch(lemmacheck_latex papers latex/sources.cpp latex/scanner.cpp latex/expander.cpp latex/definitions.cpp
-                 latex/formula.cpp latex/paper.cpp latex/symbols.cpp latex/names.cpp latex/display.cpp)
+lemmacheck_batch(lemmacheck_latex papers latex/sources.cpp latex/scanner.cpp latex/expander.cpp latex/definitions.cpp latex/conditionals.cpp
+                 latex/formula.cpp latex/files.cpp latex/paper.cpp latex/symbols.cpp latex/names.cpp latex/display.cpp)
 lemmacheck_batch(lemmacheck_latex formulas latex/atoms.cpp latex/brackets.cpp latex/asides.cpp latex/links.cpp)
 file(GLOB reader CONFIGURE_DEPENDS latex/read_*.cpp)
 lemmacheck_batch(lemmacheck_latex reader ${reader})

@@ -51,7 +51,7 @@ struct InPaper {
   std::vector<std::string> display{};
   int link = 0;
   int displays = 0;  ///< Of the whole paper, that hold a relation.
-  int unchecked_displays = 0;
+  int unchecked_displays = 0;  ///< Wholly or in part.
   bool is_unreadable = false;
   std::vector<std::string> folders{};  ///< Outside its own, that the user let it read.
 };

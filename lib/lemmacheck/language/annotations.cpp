@@ -11,16 +11,11 @@ const std::vector<std::string_view> keys = {"kind",     "source",    "part",    
                                             "title",    "statement", "hypotheses", "note",
                                             "rests_on", "witness",   "repair"};
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(min(text.size(), text.find_first_not_of(" \t")));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
 /// Takes the text up to the next separator off the front.
 std::string_view take_until(std::string_view& text, std::string_view separators) {
   const std::string_view piece = text.substr(0, text.find_first_of(separators));
   text.remove_prefix(min(text.size(), piece.size() + 1));
-  return trimmed(piece);
+  return without_margins(piece);
 }
 
 /// In prose a bare dollar would open a formula.
@@ -92,10 +87,10 @@ std::vector<Comment> comments_of(const Script& script) {
     if (is_annotation(line)) {
       line.remove_prefix(3);
       const std::string_view key = take_until(line, ":");
-      comments.push_back({number, key, trimmed(line)});
+      comments.push_back({number, key, without_margins(line)});
     } else if (line.starts_with('#')) {
       comments.push_back(
-          {number, {}, trimmed(line.substr(min(line.size(), line.find_first_not_of('#'))))});
+          {number, {}, without_margins(line.substr(min(line.size(), line.find_first_not_of('#'))))});
     }
   }
   return comments;
@@ -187,7 +182,7 @@ void annotate(const Script& script, const std::vector<Step>& steps, std::vector<
     if (steps.size() > 1 && i == 0 && source.step == 0) source.step = 1;
     claim.about.source = source;
     if (claim.about.title.empty()) claim.about.title = as_prose(steps[i].name);
-    if (claim.about.note.empty()) claim.about.note = as_prose(trimmed(steps[i].head->prose));
+    if (claim.about.note.empty()) claim.about.note = as_prose(without_margins(steps[i].head->prose));
   }
   join_into_a_proof(script, claims);
 }

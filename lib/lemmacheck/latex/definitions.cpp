@@ -31,10 +31,9 @@ void Expander::define(std::string_view name, Macro macro) {
   const bool is_global = std::exchange(is_global_, false);
   Meaning& meaning = macros_[name];
   if (is_among(name, fixed_commands) || (meaning && meaning->is_pinned && !pins)) return;
-  std::erase_if(macro.body, [](const Token& t) { return t.kind == Token::Kind::directive; });
   macro.is_pinned = pins;
-  const bool in_braces = in_preamble && !groups_.empty();
-  const bool may_be_skipped = in_braces || std::ranges::count(conditionals_, false) > 0;
+  const bool in_braces = !groups_.empty() && groups_.back().may_be_skipped;
+  const bool may_be_skipped = in_braces || !doubtful_branches().empty();
   if (!pins && may_be_skipped && (meaning ? !say_the_same(*meaning, macro) : is_known_command(name)))
     macro.doubt = "it depends on a condition that only TeX can decide";
   if (!groups_.empty() && !is_global && !in_braces) groups_.back().outer_meanings.emplace_back(name, meaning);
@@ -78,7 +77,7 @@ void Expander::define_command(const Token& token) {
 }
 
 void Expander::define_with_pattern(const Token& token) {
-  const Token name = not_space();
+  const Token name = token.word.starts_with("\\cs") ? token.implied(kept("\\" + this->name(token))) : not_space();
   Macro macro;
   for (Token part = raw(); !part.is("{"); part = raw()) {
     if (part.kind > Token::Kind::space) return push({part});
@@ -174,6 +173,7 @@ bool Expander::obey_definition(const Token& token) {
       {"\\DeclareRobustCommand", &Expander::define_command},
       {"\\DeclareMathOperator", &Expander::define_command},
       {"\\def", &Expander::define_with_pattern},
+      {"\\csdef", &Expander::define_with_pattern},
       {"\\gdef", &Expander::define_with_pattern},
       {"\\edef", &Expander::define_with_pattern},
       {"\\xdef", &Expander::define_with_pattern},

@@ -9,11 +9,7 @@ namespace {
 
 using Kind = Token::Kind;
 
-constexpr std::string_view undefined_commands = R"( \undefined \@undefined \relax )";
-
 int depth_change(const Token& token) { return token.is("{") ? 1 : token.is("}") ? -1 : 0; }
-
-bool are_same(const Token& a, const Token& b) { return a.word == b.word; }
 
 }  // namespace
 
@@ -52,7 +48,7 @@ Tokens Expander::delimited(const Token& of, const Tokens& end) {
   for (int depth = 0; true;) {
     taken.push_back(raw());
     if (depth == 0 && taken.size() >= end.size() &&
-        std::equal(end.rbegin(), end.rend(), taken.rbegin(), are_same)) {
+        std::equal(end.rbegin(), end.rend(), taken.rbegin())) {
       taken.resize(taken.size() - end.size());
       return taken;
     }
@@ -67,14 +63,16 @@ Tokens Expander::delimited(const Token& of, const Tokens& end) {
 }
 
 Tokens Expander::argument(const Token& of) {
-  const Token first = not_space();
-  if (first.is("{")) return delimited(of, {of.implied("}")});
-  if (first.kind <= Kind::character && !first.is("}")) return {first};
-  if (first.kind != Kind::directive) {
-    push({first});
-    throw Unreadable(of.place, fmt::format("{} lacks an argument", of.word));
+  Tokens taken{not_space()};
+  while (taken.back().kind == Kind::directive) taken.push_back(not_space());
+  const Token first = taken.back();
+  if (first.is("{")) {
+    taken.pop_back();
+    std::ranges::copy(delimited(of, {of.implied("}")}), std::back_inserter(taken));
   }
-  throw Unreadable(first.place, fmt::format("this comment stands between {} and its argument", of.word));
+  if (first.kind <= Kind::character && !first.is("}")) return taken;
+  push({first});
+  throw Unreadable(of.place, fmt::format("{} lacks an argument", of.word));
 }
 
 std::optional<Tokens> Expander::optional_argument(const Token& of) {
@@ -136,63 +134,6 @@ void Expander::call(const Token& token, const Macro& macro) {
                    "a macro cannot call itself");
 }
 
-/// Nothing if a package may have defined one of them.
-std::optional<bool> Expander::are_alike(const Token& a, const Token& b) const {
-  const Meaning x = meaning_of(a), y = meaning_of(b);
-  if (are_same(a, b)) return true;
-  if ((x && !x->doubt.empty()) || (y && !y->doubt.empty())) return std::nullopt;
-  if (x && y) return std::ranges::equal(x->body, y->body, are_same);
-  if (x || y || a.kind != Kind::command || b.kind != Kind::command) return false;
-  return std::nullopt;
-}
-
-bool Expander::starts_conditional(const Token& token) {
-  if (const Meaning macro = meaning_of(token))
-    return macro->is_alias && macro->body[0].word.starts_with("\\if") && !macro->body[0].is("\\iff");
-  if (token.kind != Kind::command || !token.word.starts_with("\\if") || token.is("\\iff")) return false;
-  if (is_among(token.word, R"( \iftrue \iffalse )")) return true;
-  // Tests such as \ifthenelse take arguments, and have no \fi.
-  const Token after = raw();
-  push({after});
-  return !after.is("{");
-}
-
-void Expander::skip_branch(bool to_the_end) {
-  for (int depth = 0; true;) {
-    const Token token = raw();
-    if (token.kind == Kind::end) return push({token});
-    if (depth == 0 && token.is("\\else") && !to_the_end) return;
-    if (token.is("\\newif")) raw();
-    depth += starts_conditional(token) ? 1 : token.is("\\fi") ? -1 : 0;
-    if (depth < 0) return conditionals_.pop_back();
-  }
-}
-
-/// Where the outcome is not known, both branches are read.
-bool Expander::obey_conditional(const Token& token) {
-  if (token.is("\\else") || token.is("\\fi")) {
-    if (conditionals_.empty()) return false;
-    const bool known = conditionals_.back();
-    if (token.is("\\fi")) conditionals_.pop_back();
-    if (token.is("\\else") && known) skip_branch(true);
-    return known;
-  }
-  if (!starts_conditional(token)) return false;
-  std::optional<bool> outcome;
-  if (token.is("\\iftrue") || token.is("\\iffalse")) outcome = token.is("\\iftrue");
-  if (token.is("\\ifmmode")) outcome = in_formula;
-  if (token.is("\\ifdefined") && meaning_of(raw())) outcome = true;
-  if (token.is("\\ifx")) {
-    const Token a = raw();
-    const Token b = raw();
-    if (b.kind == Kind::end) push({b});
-    outcome = is_among(b.word, undefined_commands) && meaning_of(a) ? false : are_alike(a, b);
-  }
-  conditionals_.push_back(outcome.has_value());
-  if (outcome == false) skip_branch(false);
-  return outcome.has_value();
-}
-
 bool Expander::expand(const Token& token) {
   if (token.kind != Kind::command) return false;
   if (const Meaning macro = meaning_of(token)) return call(token, *macro), true;
@@ -238,9 +179,12 @@ Token Expander::next() {
   while (true) {
     const Token token = raw();
     if (expand(token) || obey_definition(token)) continue;
-    if (token.is("{") || token.is("\\begingroup")) groups_.emplace_back();
-    if ((token.is("}") || token.is("\\endgroup")) && !groups_.empty() && !groups_.back().is_environment)
-      end_group();
+    if (token.kind == Kind::space || token.kind == Kind::directive) return token;
+    const bool closes = (token.is("}") || token.is("\\endgroup") || token.is("\\egroup")) && !groups_.empty() && !groups_.back().is_environment;
+    if (token.is("{") || token.is("\\begingroup") || token.is("\\bgroup")) groups_.push_back({.may_be_skipped = is_after_test_ && token.is("{")});
+    is_after_test_ = closes ? groups_.back().may_be_skipped
+                            : token.kind == Kind::command && (in_preamble || is_after_test_ || is_among(token.word.substr(0, 3), R"( \if \If \@i )"));
+    if (closes) end_group();
     return token;
   }
 }

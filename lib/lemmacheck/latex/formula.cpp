@@ -33,6 +33,7 @@ class Collector {
 
  private:
   bool add(const Token& token) {
+    formula_.end = token.place;
     if (token.kind == Token::Kind::directive && directives_ != nullptr) {
       directives_->push_back(token);
       return true;
@@ -61,7 +62,7 @@ class Collector {
     if (!is_known_environment(name) && input_.defines_environment(name)) {
       // One that ends here without having begun here is the one that opened the formula.
       own_environments_ += token.is("\\begin") ? 1 : -1;
-      if (own_environments_ < 0) input_.push({token.implied(closes_environment)});
+      if (own_environments_ < 0) input_.push({{Token::Kind::command, closes_environment, token.place}});
       input_.expand_environment(token, name);
       return true;
     }

@@ -3,36 +3,22 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
+#include <set>
+#include <utility>
 
 #include <lemmacheck/latex/detail/atoms.hpp>
+#include <lemmacheck/latex/detail/files.hpp>
 
 namespace lemmacheck::detail::latex {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view verbatim_environments =
-    " verbatim Verbatim lstlisting minted comment filecontents alltt ";
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
-
-bool is_below(const fs::path& file, const fs::path& folder) {
-  std::error_code error;
-  const fs::path way = fs::weakly_canonical(file, error).lexically_relative(fs::weakly_canonical(folder, error));
-  return !error && !way.empty() && *way.begin() != "..";
-}
+std::string without_star(const std::string& name) { return name.substr(0, name.size() - (name.ends_with('*') ? 1 : 0)); }
 
 class Walker {
  public:
-  Walker(const fs::path& file, std::span<const fs::path> folders)
-      : folder_(fs::absolute(file).parent_path()), folders_(folders.begin(), folders.end()) {
-    folders_.push_back(folder_);
-    open(file, file.filename());
-  }
+  Walker(const fs::path& file, std::span<const fs::path> folders) : files_(paper_, file, folders) {}
 
   Paper read() && {
     while (input_.open_files() > 0) {
@@ -48,92 +34,52 @@ class Walker {
       }
     }
     drop_check();
+    list_comments_passed_over();
     return std::move(paper_);
   }
 
  private:
-  void open(const fs::path& file, const std::string& name) {
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(file, error);
-    std::ifstream in(file, std::ios::binary);
-    if (error || !in) throw InputError(fmt::format("cannot read {}: {}", file.string(), error ? error.message() : "permission denied"));
-    if (!paper_.sources->has_room_for(size))
-      throw InputError(fmt::format("with {}, the paper passes the limit of {} bytes", name, largest_paper));
-    const std::string content(std::istreambuf_iterator<char>(in), {});
-    if (content.find('\0') != content.npos)
-      throw InputError(fmt::format("{}: this is not UTF-8 text; save the file as UTF-8", name));
-    input_.open(paper_.sources->add(name, content));
-    open_.push_back(fs::weakly_canonical(file, error));
-  }
-
-  void include(const Token& command, std::string_view written_name, std::string_view extension) {
-    const std::string name(trimmed(written_name));
-    const bool is_package = extension != ".tex";
-    std::error_code absent;
-    fs::path file = folder_ / (name + std::string(extension));
-    if (!is_package && !fs::is_regular_file(file, absent) && fs::path(name).has_extension()) file = folder_ / name;
-    const auto refuse = [&](const std::string& message, const std::string& fix = {}) {
-      paper_.faults.emplace_back(command.place, message, fix);
-    };
-    if (std::ranges::none_of(folders_, [&](const fs::path& folder) { return is_below(file, folder); })) {
-      return refuse(fmt::format("{} is outside the paper's folder, and was not read", name),
-                    "to let it be read, name its folder with --allow");
-    }
-    if (is_package && std::ranges::count(paper_.files, file) > 0) return;
-    if (paper_.files.size() == most_inclusions)
-      throw TooManyTokens(command.place, fmt::format("this passes the limit of {} included files", most_inclusions));
-    paper_.files.push_back(file);
-    if (!fs::is_regular_file(file, absent)) {
-      if (!is_package) paper_.absences.emplace_back(command.place, fmt::format("{} was not found, so nothing in it was read", name));
-    } else if (std::ranges::count(open_, fs::weakly_canonical(file, absent)) > 0) {
-      refuse(fmt::format("{} includes itself", name));
-    } else if (open_.size() == deepest_inclusion) {
-      refuse(fmt::format("this passes the limit of {} files within one another", deepest_inclusion));
-    } else {
-      try {
-        open(file, file.lexically_normal().lexically_relative(folder_.lexically_normal()));
-      } catch (const InputError& error) {
-        refuse(error.what());
-      }
-    }
-  }
-
-  std::string file_name(const Token& command) {
-    if (input_.take_if("{")) {
-      input_.push({command.implied("{")});
-      return input_.name(command);
-    }
-    std::string name;
-    Token part = input_.raw();
-    for (; part.kind == Token::Kind::character && !part.is("}"); part = input_.raw()) name += part.word;
-    input_.push({part});
-    return name;
-  }
-
-  /// Each package is opened when the one before it has ended.
-  void use_packages(const Token& command) {
-    input_.optional_argument(command);
-    const std::string names = input_.name(command);
-    const std::size_t comma = names.find(',');
-    if (comma != names.npos) {
-      input_.push({command, command.implied("{"), {Token::Kind::character, input_.kept(names.substr(comma + 1)), command.place}, command.implied("}")});
-    }
-    include(command, std::string_view(names).substr(0, comma), command.is("\\documentclass") ? ".cls" : ".sty");
-  }
-
   void obey(const Token& token) {
     if (token.kind == Token::Kind::end) {
-      input_.close();
-      open_.pop_back();
+      files_.close();
     } else if (token.kind == Token::Kind::directive) {
       obey_directive(token.word);
     } else if (token.is("$")) {
       const Token after = input_.raw();
       if (!after.is("$")) input_.push({after});
       after.is("$") ? add_formula(token, "$$", "displaymath") : add_formula(token, "$", "");
+    } else if (check_ && belongs_in_formula(token)) {
+      drop_check("the formula after this check is written in a way that is not read");
     } else if (token.kind == Token::Kind::command) {
       obey_command(token);
     }
+  }
+
+  bool belongs_in_formula(const Token& token) const {
+    const std::optional<Atom> atom = plain_atom(token.word);
+    return atom && atom->kind == Atom::Kind::relation && (token.kind == Token::Kind::command || check_scope_.environment != scope_);
+  }
+
+  Scope scope() const { return {scope_, input_.doubtful_branches()}; }
+
+  /// Whatever the cause, no comment of ours is ignored in silence.
+  void list_comments_passed_over() {
+    for (const std::string_view comment : comments_for_us(paper_.sources->text())) {
+      const auto hides = [&](std::string_view text) { return text.data() <= comment.data() && comment.data() < text.data() + text.size(); };
+      if (obeyed_.contains(comment.data() + comment.size()) || std::ranges::any_of(input_.hidden, hides)) continue;
+      paper_.faults.emplace_back(comment, "this comment was not obeyed",
+                                 "begin it with '% lemmacheck: ', and see that it is in no unused macro or unclosed conditional");
+    }
+  }
+
+  void skip_verbatim_argument() {
+    std::string_view mark = input_.scanner().take_character();
+    if (mark == "*") mark = input_.scanner().take_character();
+    input_.hidden.push_back(input_.scanner().skip_past(mark == "{" ? "}" : mark, true));
+  }
+
+  void end_file() {
+    if (input_.doubtful_branches().empty()) input_.hidden.push_back(input_.scanner().skip_rest());
   }
 
   void obey_command(const Token& token) {
@@ -141,22 +87,20 @@ class Walker {
     if (token.is("\\[")) return add_formula(token, "\\]", "displaymath");
     if (token.is("\\begin")) return begin(token, input_.name(token));
     if (token.is("\\end")) return end(token, input_.name(token));
-    if (token.is(closes_environment)) return leave();
-    if (is_among(token.word, R"( \input \include \subfile )")) return include(token, file_name(token), ".tex");
-    if (is_among(token.word, R"( \import \subimport )")) {
-      const fs::path folder = input_.name(token);
-      return include(token, (folder / input_.name(token)).string(), ".tex");
+    if (token.is(closes_environment)) return leave(token.depth);
+    if (const std::string name(token.word.substr(1)); is_among(without_star(name), display_environments))
+      return add_formula(token, input_.kept("\\end" + name), without_star(name));
+    if (token.is("\\documentclass") && !has_begun_) input_.in_preamble = true;
+    if (files_.obey(token)) return;
+    if (token.is("\\endinput")) return end_file();
+    if (token.is("\\AtBeginDocument")) std::ranges::copy(input_.argument(token), std::back_inserter(at_begin_document_));
+    if (token.is("\\excludecomment")) verbatim_ += input_.name(token) + ' ';
+    if (token.is("\\includecomment")) {
+      const std::string name = input_.name(token);
+      if (const std::size_t at = verbatim_.find(' ' + name + ' '); at != verbatim_.npos) verbatim_.erase(at, name.size() + 1);
     }
-    if (is_among(token.word, R"( \usepackage \RequirePackage \documentclass )")) {
-      input_.in_preamble = input_.in_preamble || (token.is("\\documentclass") && documents_ == 0);
-      return use_packages(token);
-    }
-    if (token.is("\\endinput")) return input_.scanner().skip_rest();
-    if (token.is("\\verb") && token.depth == 0) {
-      const std::string_view mark = input_.scanner().take_character();
-      return input_.scanner().skip_past(mark == "*" ? input_.scanner().take_character() : mark);
-    }
-    if (is_among(token.word, R"( \url \href )") && token.depth == 0) return input_.scanner().skip_past("}");
+    if (is_among(token.word, R"( \verb \lstinline \url \href )") && token.depth == 0) return skip_verbatim_argument();
+    if (is_among(token.word, R"( \section \subsection \chapter )")) drop_check();
     if (token.is("\\title")) read_title(token);
   }
 
@@ -164,52 +108,65 @@ class Walker {
   void read_title(const Token& token) {
     input_.optional_argument(token);
     const std::string title = input_.name(token);
-    if (title.find_first_of("\\${}~") == title.npos) paper_.title = trimmed(title);
+    if (title.find_first_of("\\${}~") == title.npos && is_utf8(title)) paper_.title = without_margins(title);
   }
 
   void begin(const Token& token, const std::string& name) {
-    const std::string plain = name.ends_with('*') ? name.substr(0, name.size() - 1) : name;
+    const std::string plain = without_star(name);
+    if (name == "empheq") {
+      input_.optional_argument(token);
+      return add_formula(token, name, without_star(input_.name(token)));
+    }
     if (is_among(plain, display_environments) || plain == "math")
       return add_formula(token, name, plain == "math" ? "" : plain);
-    if (is_among(plain, verbatim_environments)) return input_.scanner().skip_past("\\end{" + name + "}");
+    if (is_among(plain, verbatim_) && !input_.defines_environment(name))
+      return input_.hidden.push_back(input_.scanner().skip_past("\\end{" + name + "}"));
     if (name == "document") {
-      ++documents_;
+      has_begun_ = true;
       input_.in_preamble = false;
-      return;
+      return input_.push(std::exchange(at_begin_document_, {}));
     }
     input_.begin_environment();
+    environments_.push_back(name);
     paper_.outer_scopes.push_back(std::exchange(scope_, static_cast<int>(paper_.outer_scopes.size())));
     input_.expand_environment(token, name);
   }
 
+  /// It also ends those within it that were left open.
   void end(const Token& token, const std::string& name) {
-    if (name == "document") {
-      --documents_;
-      return input_.scanner().skip_rest();
-    }
-    input_.push({token.implied(closes_environment)});
+    if (name == "document") return end_file();
+    const auto open = std::find(environments_.rbegin(), environments_.rend(), name);
+    if (open == environments_.rend()) return;
+    input_.push({{Token::Kind::command, closes_environment, token.place, static_cast<int>(environments_.rend() - open)}});
     input_.expand_environment(token, name);
   }
 
-  void leave() {
-    if (check_ && check_scope_ == scope_) drop_check();
-    input_.end_environment();
-    scope_ = paper_.outer_scopes[scope_];
+  void leave(int depth) {
+    while (!environments_.empty()) {
+      if (check_ && check_scope_.environment == scope_) drop_check();
+      input_.end_environment();
+      scope_ = paper_.outer_scopes[scope_];
+      environments_.pop_back();
+      if (depth == 0 || std::ssize(environments_) < depth) return;
+    }
   }
 
-  void drop_check() {
+  void drop_check(const std::string& cause = "no formula follows this check") {
     if (const auto check = std::exchange(check_, std::nullopt))
-      paper_.faults.emplace_back(*check, "no formula follows this check", "put it directly above the formula");
+      paper_.faults.emplace_back(*check, cause, "a formula has one check, on a line of its own above it");
   }
 
   void obey_directive(std::string_view text) {
+    obeyed_.insert(text.data() + text.size());
     if (after_check(text)) {
       drop_check();
       check_ = text;
-      check_scope_ = scope_;
-    } else if (trimmed(text).starts_with('\\')) {
+      check_scope_ = scope();
+      const bool follows_formula = !end_of_formula_.empty() && end_of_formula_.data() < text.data() && spanning(end_of_formula_, text).find('\n') == text.npos;
+      if (follows_formula) drop_check("this check may be about the formula before it or the one after it");
+    } else if (without_margins(text).starts_with('\\')) {
       pin_definition(text);
-    } else if (!trimmed(text).empty()) {
+    } else if (!without_margins(text).empty()) {
       add_directive(text);
     }
   }
@@ -230,7 +187,7 @@ class Walker {
   }
 
   void add_directive(std::string_view text) {
-    Directive made{text, scope_};
+    Directive made{text, scope()};
     for (auto at = text.find('$'); at != text.npos; at = text.find('$', at)) {
       const std::string_view formula = between_dollars(text.substr(at));
       if (formula.empty()) break;
@@ -246,36 +203,42 @@ class Walker {
     Formula formula = take_formula(input_, opening, ends, &directives);
     formula.environment = environment;
     for (const Token& directive : directives) obey_directive(directive.word);
+    if (!environment.empty()) end_of_formula_ = formula.end;
+    if (check_ && check_scope_.branches != scope().branches) drop_check("only TeX can decide which formula follows this check");
     const auto check = std::exchange(check_, std::nullopt);
     if (check) add_directive(*check);
     if (check || (!environment.empty() && !input_.in_preamble))
-      paper_.formulas.push_back({std::move(formula), scope_, paper_.directives.size(), check.has_value()});
+      paper_.formulas.push_back({std::move(formula), scope(), paper_.directives.size(), check.has_value()});
   }
 
   Paper paper_;
   Expander& input_ = *paper_.macros;
-  fs::path folder_;
-  std::vector<fs::path> folders_;
-  std::vector<fs::path> open_;
+  Files files_;
+  std::vector<std::string> environments_;
+  std::string verbatim_ = " verbatim Verbatim lstlisting minted comment filecontents alltt ";
+  Tokens at_begin_document_;
+  std::set<const char*> obeyed_;  ///< The ends of the directives.
+  std::string_view end_of_formula_;
   std::optional<std::string_view> check_;  ///< It waits for its formula.
-  int check_scope_ = 0;
+  Scope check_scope_;
   int scope_ = 0;
-  int documents_ = 0;
+  bool has_begun_ = false;
 };
 
 }  // namespace
 
-bool Paper::is_in_sight(const Directive& directive, int scope) const {
-  while (scope > directive.scope) scope = outer_scopes[scope];
-  return scope == directive.scope;
+bool Paper::is_in_sight(const Directive& directive, const Scope& scope) const {
+  int environment = scope.environment;
+  while (environment > directive.scope.environment) environment = outer_scopes[environment];
+  return environment == directive.scope.environment && std::ranges::includes(scope.branches, directive.scope.branches);
 }
 
 std::optional<std::string_view> after_check(std::string_view directive) {
   constexpr std::string_view word = "check";
-  directive = trimmed(directive);
+  directive = without_margins(directive);
   if (!directive.starts_with(word)) return std::nullopt;
   directive.remove_prefix(word.size());
-  return directive.empty() || directive[0] == ' ' ? std::optional(directive) : std::nullopt;
+  return directive.empty() || std::isalnum(static_cast<unsigned char>(directive[0])) == 0 ? std::optional(directive) : std::nullopt;
 }
 
 Paper read_paper(const fs::path& file, std::span<const fs::path> folders) {

@@ -59,10 +59,26 @@ std::string_view Scanner::take_character() {
   return take(bytes);
 }
 
-void Scanner::skip_past(std::string_view end) {
-  take(rest_.find(end));
-  take(end.size());
+std::string_view Scanner::skip_past(std::string_view end, bool within_line) {
+  const std::size_t at = rest_.substr(0, within_line ? rest_.find('\n') : rest_.npos).find(end);
   starts_line_ = skips_space_ = false;
+  return take(at == rest_.npos ? 0 : at + end.size());
+}
+
+std::vector<std::string_view> comments_for_us(std::string_view text) {
+  constexpr std::string_view name = "lemmacheck";
+  std::vector<std::string_view> comments;
+  for (std::size_t i = text.find_first_of("\\%"); i != text.npos; i = text.find_first_of("\\%", i + 1)) {
+    if (text[i] == '\\' && ++i > 0) continue;
+    const std::string_view comment = text.substr(i, text.find('\n', i) - i);
+    i += comment.size();
+    std::string letters;
+    for (const unsigned char c : comment.substr(std::min(comment.size(), comment.find_first_not_of('%')), 30)) {
+      if (c != ' ' && c != '\t') letters += static_cast<char>(std::tolower(c));
+    }
+    if (letters.starts_with(name) && (letters[name.size()] == ':' || letters.substr(name.size()) == "check")) comments.push_back(comment);
+  }
+  return comments;
 }
 
 Token Scanner::next() {

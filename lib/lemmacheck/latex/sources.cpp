@@ -1,6 +1,7 @@
 #include <lemmacheck/latex/detail/sources.hpp>
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 
@@ -25,10 +26,20 @@ std::string_view first_characters(std::string_view text, std::size_t bytes) {
 std::string printable(std::string_view text) {
   std::string shown(text);
   std::ranges::replace_if(shown, [](unsigned char byte) { return byte < 32 || byte == 127; }, ' ');
+  if (!is_utf8(shown)) std::ranges::replace_if(shown, [](unsigned char byte) { return byte > 127; }, '?');
   return shown;
 }
 
 }  // namespace
+
+bool is_utf8(std::string_view text) {
+  return utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), nullptr, 0, UTF8PROC_STABLE) >= 0;
+}
+
+std::string_view without_margins(std::string_view text) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
+  return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
 
 Sources::Sources(std::size_t most_bytes) { text_.reserve(most_bytes + 1); }
 

@@ -51,6 +51,7 @@ class PaperClaims {
     }
     part_ = "What could not be read";
     for (const latex::Unreadable& fault : paper_.faults) add_fault(fault);
+    for (const latex::Unreadable& fault : statements_.strays()) add_fault(fault);
     if (claims_.empty()) {
       throw InputError(fmt::format("{0} marks no formula with '% lemmacheck: check'; `lemmacheck scan {0}` lists its displays", file_.string()));
     }
@@ -70,13 +71,14 @@ class PaperClaims {
   Claim& blank(std::string_view place, const std::string& label) {
     const detail::Sources& sources = *paper_.sources;
     if (claims_.size() == most_links) throw InputError(sources.pointing_at(place, fmt::format("this passes the limit of {} links", most_links)));
-    const std::string name = label.empty() ? std::to_string(sources.line_of(place)) : label;
+    const bool has_label = !label.empty() && detail::is_utf8(label);
+    const std::string name = has_label ? label : std::to_string(sources.line_of(place));
     std::string step = name;
     for (int count = 2; !steps_.insert(step).second; ++count) step = fmt::format("{}.{}", name, count);
     if (part_.empty()) part_ = as_prose(fmt::format("{}, line {}", sources.file_of(place), sources.line_of(place)));
     const Source source(as_prose(paper_.title.empty() ? file_.filename().string() : paper_.title), part_, static_cast<int>(claims_.size()) + 1);
     return claims_.emplace_back(Claim{.id = file_.stem().string() + "." + step,
-                                      .about = {.source = source, .title = as_prose(label.empty() ? "line " + step : step)},
+                                      .about = {.source = source, .title = as_prose(has_label ? step : fmt::format("{}:{}", sources.file_of(place), step))},
                                       .file = sources.file_of(place),
                                       .line = sources.line_of(place),
                                       .listing = "# " + file_.filename().string(),
@@ -103,11 +105,16 @@ class PaperClaims {
   void add_links(const PaperStatements::Target& target) {
     const latex::Formula& formula = *target.formula;
     const std::vector<latex::Phrase> links = latex::links_of(formula);
-    if (!formula.environment.empty() && holds_a_relation(formula, links)) {
-      ++whole_.displays;
-      whole_.unchecked_displays += target.has_directive ? 0 : 1;
-    }
-    if (!target.has_directive) return;
+    const std::size_t before = claims_.size();
+    if (target.has_directive) add_marked_links(target, links);
+    if (formula.environment.empty() || !holds_a_relation(formula, links)) return;
+    ++whole_.displays;
+    const auto read = std::ranges::count_if(std::span(claims_).subspan(before), [](const Claim& c) { return c.fault.empty(); });
+    whole_.unchecked_displays += read < std::ssize(links) ? 1 : 0;
+  }
+
+  void add_marked_links(const PaperStatements::Target& target, const std::vector<latex::Phrase>& links) {
+    const latex::Formula& formula = *target.formula;
     const detail::Sources& sources = *paper_.sources;
     part_ = as_prose(fmt::format("{}, line {}", sources.file_of(formula.place), sources.line_of(formula.place)));
     if (links.empty())
@@ -152,7 +159,7 @@ class Scan {
     for (const PaperStatements::Target& target : statements_.targets()) {
       if (target.formula == nullptr) continue;
       const std::vector<latex::Phrase> links = latex::links_of(*target.formula);
-      if (holds_a_relation(*target.formula, links)) displays.push_back(scanned(target, links));
+      if (!target.formula->environment.empty() && holds_a_relation(*target.formula, links)) displays.push_back(scanned(target, links));
     }
     for (const auto* faults : {&paper_.faults, &paper_.absences}) {
       for (const latex::Unreadable& fault : *faults) {
@@ -189,7 +196,7 @@ class Scan {
     std::ranges::stable_sort(missing, {}, &latex::MissingName::axes);
     for (const latex::MissingName& name : missing) {
       display.undeclared.push_back(latex::spellings_of(name.name)[0]);
-      if (is_new_in(target.scope, display.undeclared.back())) display.comments.push_back("% lemmacheck: " + detail::language::declaration_of(name));
+      if (is_new_in(target.scope.environment, display.undeclared.back())) display.comments.push_back("% lemmacheck: " + detail::language::declaration_of(name));
     }
     if (!target.has_directive && !readable.empty())
       display.comments.push_back(display.faults.empty() ? "% lemmacheck: check" : fmt::format("% lemmacheck: check {}", fmt::join(readable, ", ")));

@@ -15,6 +15,7 @@ PaperStatements::PaperStatements(const latex::Paper& paper, std::filesystem::pat
     : paper_(paper), folder_(std::move(folder)), blank_(paper.sources) {
   int brackets = 0;
   bool is_joined = false;
+  bool is_open = false;  // The line before ends in an operator.
   for (const latex::Directive& directive : paper.directives) {
     Line& line = lines_.emplace_back();
     try {
@@ -26,6 +27,13 @@ PaperStatements::PaperStatements(const latex::Paper& paper, std::filesystem::pat
     if (line.tokens.empty()) continue;
     const bool starts_statement = latex::is_among(line.tokens[0].word, statement_words);
     line.continues = is_joined || (line.tokens[0].is("for") && brackets > 0) || !starts_statement;
+    const Token& first = line.tokens[0];
+    if (line.continues && !is_joined && !is_open && brackets <= 0 && first.kind == Token::Kind::name &&
+        !latex::is_among(first.word, " and or implies then else preceq succeq ")) {
+      strays_.emplace_back(first.text, "expected a statement", "a comment begins with check, for, let, draw, assume, each, claim or a definition of a macro");
+    }
+    const Token& last = line.tokens.back();
+    is_open = last.kind == Token::Kind::sign ? !latex::is_among(last.word, " ) ] } | ‖ ! : ") : latex::is_among(last.word, " and or implies then else ");
     if (is_joined) line.tokens[0].indent.reset();
     is_joined = line.tokens.back().is("\\");
     if (is_joined) line.tokens.pop_back();

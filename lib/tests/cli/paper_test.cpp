@@ -52,9 +52,9 @@ TEST_F(Papers, AnUnreadableFormulaStopsNoOtherAndGivesStatus2) {
   const Output output = run("lemmacheck check ./p.tex --out r");
   EXPECT_EQ(output.status, 2);
   EXPECT_THAT(output.out, AllOf(HasSubstr("./p.tex:3: refuted "), HasSubstr("./p.tex:3:12: unknown command \\foo"),
-                                HasSubstr("% lemmacheck: \\newcommand{\\foo}"), HasSubstr("left unchecked: 1 of 2")));
+                                HasSubstr("% lemmacheck: \\newcommand{\\foo}"), HasSubstr("wholly or in part: 2 of 2")));
   run("lemmacheck report r --out page");
-  EXPECT_THAT(read("page/index.html"), AllOf(HasSubstr("Not read"), HasSubstr("1 of the paper’s 2 displays"), HasSubstr("claim 3 &lt; x"),
+  EXPECT_THAT(read("page/index.html"), AllOf(HasSubstr("Not read"), HasSubstr("2 of the paper’s 2 displays"), HasSubstr("claim 3 &lt; x"),
                                              HasSubstr(R"(\underset{\textcolor{#d3271f}{\mathbf{!} 1}}{&lt;})")));
 }
 
@@ -67,6 +67,7 @@ TEST_F(Papers, ResumingAndTheReportFollowAnIncludedMacro) {
   const Output again = run("lemmacheck check p.tex --out r --resume");
   EXPECT_EQ(again.status, 1);
   EXPECT_THAT(again.out, AllOf(HasSubstr("1 unchanged"), HasSubstr("--step e.2 --at")));
+  for (const char* step : {"e", "4", "p.tex:4"}) EXPECT_EQ(run(fmt::format("lemmacheck check p.tex --step {}", step)).status, 1) << step;
 }
 
 TEST_F(Papers, AWatchWakesWhenAnIncludedFileIsSaved) {

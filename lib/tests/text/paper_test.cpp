@@ -57,6 +57,8 @@ TEST_F(Paper, MacrosAreExpandedAsTexDoes) {
            {R"(\def\x{a}{\def\x{b}}\begin{q}\def\x{c}\end{q})", R"(\x < 3)", "a < 3"},
            {R"(\newif\iflong\longtrue\iflong\def\x{a}\else\def\x{b}\fi\iffalse\def\x{c}\fi)", R"(\x < 3)", "a < 3"},
            {R"(\def\l#1{\ifx\l#1\else\expandafter\def\csname v#1\endcsname{#1}\expandafter\l\fi}\l abc\l)", R"(\va < \vc)", "a < c"},
+           {R"(\def\x{a}\def\v{0}\ifnum\v=1 \def\x{b}\fi\if\v1\def\x{b}\fi\unless\iftrue\def\x{b}\fi\bgroup\def\x{b}\egroup)", R"(\x < 3)", "a < 3"},
+           {R"(\AtBeginDocument{\def\x{a}}\def\x{b}\begin{document})", R"(\x < 3)", "a < 3"},
            {R"(\DeclarePairedDelimiter\abs{\lvert}{\rvert})", R"(\abs*{a} < \abs[\big]{b})", "abs(a) < abs(b)"},
            {R"(\NewDocumentCommand\p{O{b}m}{#1^#2})", R"(\p2 < 9)", "b^2 < 9"},
            {"% lemmacheck: \\def\\x{a}\n\\def\\x{b}", R"(\x < 3)", "a < 3"}}) {
@@ -71,7 +73,7 @@ TEST_F(Paper, AMacroThatIsNotCertainIsRefused) {
            {R"(\def\x{\x\x})", "does not end"},
            {R"(\def\y#1{#1#1}\def\x{\y\y})", "does not end"},
            {R"(\ifpdf\def\x{a}\else\def\x{b}\fi)", "not certain"},
-           {R"(\documentclass{a}\def\x{a}\ifthenelse{1}{\def\x{b}}{}\begin{document})", "not certain"}}) {
+           {R"(\def\x{a}\ifthenelse{1}{}{\def\x{b}})", "not certain"}}) {
     EXPECT_THAT(readings(definitions + "\n%!\n$\\x < 3$\n%!\n$a < 3$"), ElementsAre(HasSubstr(cause), "a < 3"));
   }
 }
@@ -126,6 +128,25 @@ TEST_F(Paper, NoCheckIsLost) {
   EXPECT_THAT(readings("%!\n$a < 3\n\n%!\n$b < 3$"), ElementsAre(HasSubstr("never closed"), "b < 3"));
   EXPECT_THAT(readings("\\def\\be{\\begin{equation}}\\def\\ee{\\end{equation}}\n%!\n\\verb|$| \\be a < 3 \\ee"), ElementsAre("a < 3"));
   EXPECT_THAT(readings("\\newenvironment{m}{\\[}{\\]}\n%!\n\\begin{m} a < 3 \\end{m}"), ElementsAre("a < 3"));
+}
+
+TEST_F(Paper, ACheckTakesNoOtherFormulaThanTheOneMeant) {
+  for (const char* text : {"%!\n\\begin{boxed} a < 1 \\end{boxed} $a > 0$", "%!\n\\ensuremath{a \\le 1} $a > 0$", "\\[ a < 1 \\] %!\n$a > 0$",
+                           "%!\n\\section{A} $a > 0$", "%!\n\\ifpdf $a > 0$ \\else $a < 1$ \\fi"})
+    EXPECT_THAT(readings(text), ElementsAre(HasSubstr("this check"))) << text;
+  EXPECT_THAT(readings("\\newenvironment{t}{\\align}{\\endalign}\n%!\n\\begin{t} a &< 3 \\end{t}"), ElementsAre("a < 3"));
+}
+
+TEST_F(Paper, NoCommentIsIgnoredInSilence) {
+  for (const char* text : {"% Lemmacheck : check\n$a < 1$", "\\iffalse\n%!\n$a < 1$", "\\def\\unused{\n%!\n$a < 1$}"})
+    EXPECT_THAT(readings(text), ElementsAre(HasSubstr("not obeyed"))) << text;
+  EXPECT_THAT(readings("\\begin{q}\n% lemmacheck: chek\n$a < 1$\\end{q}"), ElementsAre(HasSubstr("expected a statement")));
+  EXPECT_THAT(readings("\\iffalse\n%!\n$a < 1$\\fi \\def\\used{\n%!\n$a < 3$}\\ifpdf\\endinput\\fi\\used"), ElementsAre("a < 3"));
+}
+
+TEST_F(Paper, AnAssumptionEndsWithItsBranchOrItsEnvironment) {
+  for (const char* text : {"\\ifpdf\n% lemmacheck: assume a < 1.1\n\\fi", "\\begin{q}\n% lemmacheck: assume a < 1.1\n\\begin{itemize}\\end{q}"})
+    EXPECT_THAT(claims(std::string(text) + "\n%!\n$a < 3$").at(0).reading, testing::Not(HasSubstr("assume"))) << text;
 }
 
 TEST_F(Paper, OnlyItsOwnFolderIsRead) {

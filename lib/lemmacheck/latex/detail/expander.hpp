@@ -59,7 +59,11 @@ class Expander {
   /// For the word of a token that is not in the paper.
   std::string_view kept(std::string text) { return texts_.emplace_back(std::move(text)); }
 
-  bool in_preamble = false;  ///< A definition in braces may or may not be carried out.
+  /// The open branches of conditionals whose outcome is not known, each with a number of its own.
+  std::vector<int> doubtful_branches() const;
+
+  std::vector<std::string_view> hidden;  ///< The text that is certainly not typeset.
+  bool in_preamble = false;
   bool pins = false;         ///< Definitions are a directive's.
   bool in_formula = false;
 
@@ -72,6 +76,7 @@ class Expander {
   };
   struct Group {
     bool is_environment = false;
+    bool may_be_skipped = false;  ///< It is an argument of a test that only TeX can decide.
     std::vector<std::pair<std::string_view, Meaning>> outer_meanings{};
   };
 
@@ -80,12 +85,17 @@ class Expander {
   bool expand(const Token& token);
   void call(const Token& token, const Macro& macro);
   Tokens delimited(const Token& of, const Tokens& end);
-  bool obey_conditional(const Token& token);
-  std::optional<bool> are_alike(const Token& a, const Token& b) const;
-  bool starts_conditional(const Token& token);
-  void skip_branch(bool to_the_end);
   void end_group();
   Meaning meaning_of(const Token& token) const;
+
+  // conditionals.cpp
+  bool obey_conditional(const Token& token, bool is_negated = false);
+  std::optional<bool> outcome_of(const Token& test);
+  std::optional<std::string> take_digits();
+  Token expanded();
+  std::optional<bool> are_alike(const Token& a, const Token& b) const;
+  bool starts_conditional(const Token& token);
+  void skip_branch(const Token& from, bool to_the_end);
 
   // definitions.cpp
   bool obey_definition(const Token& token);
@@ -103,7 +113,9 @@ class Expander {
   std::vector<File> files_;
   std::unordered_map<std::string_view, Meaning> macros_;
   std::vector<Group> groups_;
-  std::vector<bool> conditionals_;  ///< For each that is open, whether its outcome is known.
+  std::vector<int> conditionals_;  ///< For each that is open, its branch's number, or 0 if that is certain.
+  int branches_ = 0;
+  bool is_after_test_ = false;
   std::deque<std::string> texts_;
   std::size_t tokens_of_call_ = 0;
   std::size_t tokens_in_all_ = 0;

@@ -19,6 +19,7 @@ struct Formula {
   std::string environment{};  ///< Without its star. Empty if it is inline.
   Tokens tokens{};
   std::optional<Unreadable> fault{};
+  std::string_view end{};  ///< Where it closes.
 };
 
 /// Takes the tokens up to the command or the character that `ends` the formula, or up to the end of
@@ -29,16 +30,22 @@ Formula formula_in(Expander& input, std::string_view text);
 /// Of text that starts with a dollar: the formula with its dollars, or nothing if it never ends.
 std::string_view between_dollars(std::string_view text);
 
+/// What a place in the paper lies within.
+struct Scope {
+  int environment = 0;
+  std::vector<int> branches{};  ///< Of conditionals that only TeX can decide.
+};
+
 struct Directive {
   std::string_view text;
-  int scope;  ///< Its environment.
+  Scope scope;
   std::map<const char*, Formula> formulas{};  ///< By their first dollar.
 };
 
 /// A display, or an inline formula that is to be checked.
 struct Printed {
   Formula formula;
-  int scope;
+  Scope scope;
   std::size_t directives_before;
   bool is_checked;  ///< Then the last of those directives is its `check`.
 };
@@ -52,9 +59,9 @@ struct Paper {
   std::vector<Unreadable> faults{};   ///< Each may hide something that was to be checked.
   std::vector<Unreadable> absences{};  ///< Files that it includes, and that are not there.
   std::vector<std::filesystem::path> files{};  ///< All that it asks for.
-  std::vector<int> outer_scopes{0};            ///< By scope.
+  std::vector<int> outer_scopes{0};            ///< By environment.
 
-  bool is_in_sight(const Directive& directive, int scope) const;
+  bool is_in_sight(const Directive& directive, const Scope& scope) const;
 };
 
 /// What follows `check`, if the directive is one.

@@ -32,6 +32,7 @@ struct Token {
   bool is_primitive = false;  ///< It has LaTeX's meaning, whatever has been defined since.
 
   bool is(std::string_view spelling) const { return kind <= Kind::character && word == spelling; }
+  bool operator==(const Token& other) const { return word == other.word; }
   /// One that the text implies at this place.
   Token implied(std::string_view spelling) const {
     return {spelling.starts_with('\\') ? Kind::command : Kind::character, spelling, place, depth};
@@ -40,7 +41,8 @@ struct Token {
 
 using Tokens = std::vector<Token>;
 
-/// No command can have this name. It follows the closing text of an environment of the paper's own.
+/// No command can have this name. It follows the closing text of an environment, and its depth is
+/// that of the environment, or 0 for the innermost.
 inline constexpr std::string_view closes_environment = "\\end of environment";
 
 /// As text that reads back the same.
@@ -48,14 +50,17 @@ std::string written(const Tokens& tokens);
 /// Whether `word` is in a list that has a space around each of its words.
 bool is_among(std::string_view word, std::string_view list);
 
+/// The comments in the text that seem meant for lemmacheck, misspelt ones too.
+std::vector<std::string_view> comments_for_us(std::string_view text);
+
 class Scanner {
  public:
   explicit Scanner(std::string_view text) : rest_(text) {}
 
   Token next();
-  /// For verbatim text.
-  void skip_past(std::string_view end);
-  void skip_rest() { rest_.remove_prefix(rest_.size()); }
+  /// For verbatim text, which it gives. With no such end it skips nothing.
+  std::string_view skip_past(std::string_view end, bool within_line = false);
+  std::string_view skip_rest() { return take(rest_.size()); }
   std::string_view take_character();
 
  private:

@@ -41,6 +41,9 @@ class Sources {
   std::vector<const char*> line_ends_;
 };
 
+bool is_utf8(std::string_view text);
+std::string_view without_margins(std::string_view text);
+
 /// From the start of one place to the end of another, if that comes later.
 inline std::string_view spanning(std::string_view first, std::string_view last) {
   const char* const end = last.data() + last.size();

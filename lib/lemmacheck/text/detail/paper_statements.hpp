@@ -12,13 +12,15 @@ class PaperStatements {
   /// A `check` and its formula, a claim in a comment, or a display that no comment marks.
   struct Target {
     std::size_t position;  ///< Of its directive or, if it has none, of the next.
-    int scope;
+    latex::Scope scope;
     bool has_directive;
     const latex::Formula* formula;  ///< None for a claim in a comment.
   };
 
   PaperStatements(const latex::Paper& paper, std::filesystem::path folder);
 
+  /// The comments that are no statement and continue none.
+  std::vector<latex::Unreadable> strays() const { return strays_; }
   /// In the paper's order.
   std::vector<Target> targets() const;
   /// Whether its `check` takes that link, from 1. Throws `InputError` if it names one past `links`.
@@ -47,6 +49,7 @@ class PaperStatements {
   std::filesystem::path folder_;
   Script blank_;
   std::vector<Line> lines_;
+  std::vector<latex::Unreadable> strays_;
 };
 
 }  // namespace lemmacheck::detail::language
