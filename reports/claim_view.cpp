@@ -89,9 +89,12 @@ std::string statement_at(const std::string& listing, int line) {
 std::string what_was_checked(const Entry& entry) {
   const Result& result = entry.result;
   if (!entry.checked() || !result.reading.empty()) return entry.checked() ? result.reading : "";
-  if (!result.listing.empty()) return result.listing.find("#@ statement") != std::string::npos ? result.listing : "";
+  if (!result.listing.empty())
+    return result.listing.find("#@ statement") != std::string::npos ? result.listing : "";
   const std::optional<Case>& shown = result.witness ? result.witness : result.tightest;
-  return shown && !shown->code.empty() ? fmt::format("{}: {}", place(shown->file, shown->line), shown->code) : place(result.file, result.line);
+  return shown && !shown->code.empty()
+             ? fmt::format("{}: {}", place(shown->file, shown->line), shown->code)
+             : place(result.file, result.line);
 }
 
 Data case_view(const Markup& markup, const std::optional<Case>& found, bool in_full) {
@@ -276,29 +279,34 @@ Data claim_view(const Scene& scene, const Entry& entry, const Step& step) {
                or_false(beside ? "" : written(markup.statement, found->result.about.statement)));
     repair.set("hypotheses", or_false(beside ? "" : markup.prose(found->result.about.hypotheses)));
   }
-  const bool has_no_text = result.paper || (entry.shares_file && entry.standing == Standing::remark);
-  const std::string listing = has_no_text ? "" : entry.shares_file ? statement_at(result.listing, result.line) : result.listing;
+  const bool has_no_text =
+      result.paper || (entry.shares_file && entry.standing == Standing::remark);
+  const std::string listing = has_no_text         ? ""
+                              : entry.shares_file ? statement_at(result.listing, result.line)
+                                                  : result.listing;
   const bool is_unreadable = result.paper && result.paper->is_unreadable;
   Fields view = link_view(scene, entry);
-  view.insert({{"variant", &entry != &step.main()},
-               {"is_repair", result.id.ends_with(".repaired")},
-               {"theorem", about.theorem && about.title.find("heorem") == std::string::npos},
-               {"verdict", verdict_name(entry)},
-               {"sentence", verdict_sentence(entry)},
-               {"reading", listing_view(markup, fitted(markup, what_was_checked(entry)))},
-               {"fault", or_false(written(markup.listing, is_unreadable ? result.message : ""))},
-               {"message", is_unreadable ? Data(false) : or_false(entry.checked() && result.verdict != Verdict::error
-                                        ? as_sentence(result.message)
-                                        : result.message)},
-               {"statement", or_false(written(markup.statement, about.statement))},
-               {"listing", listing_view(markup, listing)},
-               {"hypotheses", or_false(scene.linked_prose(about.hypotheses))},
-               {"note", or_false(scene.linked_prose(about.note))},
-               {"file", or_false(place(result.file, result.line))},
-               {"premises", premises_view(scene, about)},
-               {"false_premises", links_view(scene, scene.outline.false_premises(entry))},
-               {"repair", repair},
-               {"findings", findings_view(scene, entry)}});
+  view.insert(
+      {{"variant", &entry != &step.main()},
+       {"is_repair", result.id.ends_with(".repaired")},
+       {"theorem", about.theorem && about.title.find("heorem") == std::string::npos},
+       {"verdict", verdict_name(entry)},
+       {"sentence", verdict_sentence(entry)},
+       {"reading", listing_view(markup, fitted(markup, what_was_checked(entry)))},
+       {"fault", or_false(written(markup.listing, is_unreadable ? result.message : ""))},
+       {"message", is_unreadable ? Data(false)
+                                 : or_false(entry.checked() && result.verdict != Verdict::error
+                                                ? as_sentence(result.message)
+                                                : result.message)},
+       {"statement", or_false(written(markup.statement, about.statement))},
+       {"listing", listing_view(markup, listing)},
+       {"hypotheses", or_false(scene.linked_prose(about.hypotheses))},
+       {"note", or_false(scene.linked_prose(about.note))},
+       {"file", or_false(place(result.file, result.line))},
+       {"premises", premises_view(scene, about)},
+       {"false_premises", links_view(scene, scene.outline.false_premises(entry))},
+       {"repair", repair},
+       {"findings", findings_view(scene, entry)}});
   return view;
 }
 

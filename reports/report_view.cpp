@@ -79,10 +79,16 @@ Data display_view(const Scene& scene, const Part& part) {
   std::vector<std::string> pieces = first->display;
   for (const Step& step : part.steps) {
     const std::optional<InPaper>& paper = step.main().result.paper;
-    if (!paper || paper->link < 0 || std::cmp_greater_equal(2 * std::int64_t{paper->link} + 1, pieces.size())) continue;
+    if (!paper || paper->link < 0 ||
+        std::cmp_greater_equal(2 * std::int64_t{paper->link} + 1, pieces.size()))
+      continue;
     std::string mark = fmt::format("{} {}", badge_of(step.standing).latex_mark, step.number);
     if (&scene.markup == &html)
-      mark = fmt::format(R"(\textcolor{{{}}}{{{}}})", holds(step.standing) ? "#2d8a4f" : is_false(step.standing) ? "#d3271f" : "#a87200", mark);
+      mark = fmt::format(R"(\textcolor{{{}}}{{{}}})",
+                         holds(step.standing)      ? "#2d8a4f"
+                         : is_false(step.standing) ? "#d3271f"
+                                                   : "#a87200",
+                         mark);
     std::string& sign = pieces[2 * paper->link + 1];
     sign = fmt::format(R"(\underset{{{}}}{{{}}})", mark, sign);
   }
@@ -100,7 +106,8 @@ Fields part_view(const Scene& scene, const Part& part, const std::string& key) {
   return {{"part", or_false(scene.markup.prose(part.title))},
           {"part_key", key},
           {"display", display_view(scene, part)},
-          {"break", chained && !part.steps.at(0).main().result.paper ? break_view(scene, part) : Data(false)},
+          {"break", chained && !part.steps.at(0).main().result.paper ? break_view(scene, part)
+                                                                     : Data(false)},
           {"steps", steps},
           {"conclusions", conclusions_view(scene, part)},
           {"files", files_view(scene, part)}};

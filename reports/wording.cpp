@@ -80,7 +80,9 @@ std::string finding(const Result& result) {
     case Verdict::vacuous:
       return "Vacuous: too little was tested to say anything.";
     case Verdict::error:
-      return result.paper && result.paper->is_unreadable ? "It could not be read, so it was not checked." : "Error: the claim could not be evaluated.";
+      return result.paper && result.paper->is_unreadable
+                 ? "It could not be read, so it was not checked."
+                 : "Error: the claim could not be evaluated.";
     default:
       return disproof(result);
   }
@@ -250,9 +252,11 @@ std::string headline(const Text& text, bool has_gaps) {
   }
   if (tally.in_doubt > 0) return doubt;
   const std::optional<InPaper>& paper = text.paper();
-  if (has_gaps || !text.left_out.empty() || (paper && tally.of(Standing::remark) > 0)) return "Checked only in part.";
+  if (has_gaps || !text.left_out.empty() || (paper && tally.of(Standing::remark) > 0))
+    return "Checked only in part.";
   if (tally.of(Standing::proved) + tally.of(Standing::survived) == 0) return "No step was checked.";
-  return paper && paper->unchecked_displays > 0 ? "No fault found in what was checked." : "No fault found.";
+  return paper && paper->unchecked_displays > 0 ? "No fault found in what was checked."
+                                                : "No fault found.";
 }
 
 std::string tally_sentence(const Text& text) {
@@ -273,7 +277,9 @@ std::string tally_sentence(const Text& text) {
   mention(tally.of(Standing::remark), "with nothing to compute");
   mention(static_cast<int>(text.left_out.size()), "more left out of this run");
   if (const std::optional<InPaper>& paper = text.paper()) {
-    clauses.push_back(fmt::format("{} of the paper’s {} with a relation left unchecked, wholly or in part", paper->unchecked_displays, counted(paper->displays, "display")));
+    clauses.push_back(
+        fmt::format("{} of the paper’s {} with a relation left unchecked, wholly or in part",
+                    paper->unchecked_displays, counted(paper->displays, "display")));
   }
   return listed(clauses) + ".";
 }

@@ -55,9 +55,13 @@ Selection built_in_steps(const std::string& file_id) {
 /// `place` is a label, or the line of a link or of its display, with or without the file.
 bool is_link_of(const Claim& claim, const std::string& place) {
   if (!claim.paper) return false;
-  const std::string line = place.starts_with(claim.file + ":") ? place.substr(claim.file.size() + 1) : place;
-  const bool shares_name = claim.step.starts_with(place + ".") && claim.step.find_first_not_of("0123456789", place.size() + 1) == place.npos;
-  return claim.step == place || shares_name || std::to_string(claim.line) == line || claim.about.source.part.ends_with(", line " + line);
+  const std::string line =
+      place.starts_with(claim.file + ":") ? place.substr(claim.file.size() + 1) : place;
+  const bool shares_name =
+      claim.step.starts_with(place + ".") &&
+      claim.step.find_first_not_of("0123456789", place.size() + 1) == place.npos;
+  return claim.step == place || shares_name || std::to_string(claim.line) == line ||
+         claim.about.source.part.ends_with(", line " + line);
 }
 
 }  // namespace
@@ -103,7 +107,8 @@ void narrow_to_step(Selection& selection, const std::string& step, bool only_one
     found = std::ranges::find(selection.claims, step, &Claim::id);
   if (found == selection.claims.end() || !only_one) {
     std::vector<Claim> links;
-    std::ranges::copy_if(selection.claims, std::back_inserter(links), [&](const Claim& c) { return is_link_of(c, step); });
+    std::ranges::copy_if(selection.claims, std::back_inserter(links),
+                         [&](const Claim& c) { return is_link_of(c, step); });
     if (!links.empty()) return void(selection.claims = std::move(links));
   }
   if (found == selection.claims.end()) {

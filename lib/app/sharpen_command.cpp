@@ -74,12 +74,15 @@ void print_rows(const Bracket& bracket, const std::string& constant) {
 
 /// With its file's name. A paper's formula is sharpened as it was read.
 std::pair<std::string, std::string> claim_text(Request& request) {
-  if (!is_paper(request.file)) return {read_file(request.file), std::filesystem::path(request.file).filename()};
+  if (!is_paper(request.file))
+    return {read_file(request.file), std::filesystem::path(request.file).filename()};
   Selection links = select_claims(request.file, request.folders);
-  if (!request.options.step.empty()) narrow_to_step(links, std::exchange(request.options.step, ""), true);
+  if (!request.options.step.empty())
+    narrow_to_step(links, std::exchange(request.options.step, ""), true);
   require_checkable(links);
   std::erase_if(links.claims, [](const Claim& link) { return link.kind == Kind::remark; });
-  if (links.claims.size() > 1) throw InputError(fmt::format("{} needs --step, with a label or a line", request.file));
+  if (links.claims.size() > 1)
+    throw InputError(fmt::format("{} needs --step, with a label or a line", request.file));
   const Claim& link = links.claims[0];
   if (!link.fault.empty()) throw InputError(link.fault);
   return {link.reading, link.id + ".claim"};

@@ -28,7 +28,9 @@ std::map<std::string, std::set<std::string>> false_premises(std::span<const Task
 /// For a step that is not shown in full.
 std::vector<std::string> lines_below(const Task& step) {
   std::vector<std::string> lines;
-  std::istringstream reading(step.claim.paper || step.claim.listing.find('$') != std::string::npos ? step.claim.reading : "");
+  std::istringstream reading(step.claim.paper || step.claim.listing.find('$') != std::string::npos
+                                 ? step.claim.reading
+                                 : "");
   for (std::string line; std::getline(reading, line);) {
     line.erase(0, line.find_first_not_of(' '));
     if (line.starts_with("claim ")) lines.push_back("read as " + line.substr(line.find(' ') + 1));
@@ -49,11 +51,13 @@ std::string rows(std::span<const Task> steps, bool colour) {
                                                     : step.passed_over;
     if (const auto& unsound = premises.at(step.claim.id); !unsound.empty())
       remark += fmt::format("; rests on what is false: {}", fmt::join(unsound, ", "));
-    text += fmt::format("{}{} {:<{}}  ({})\n", step.claim.paper ? place_of(detail::description_of(step.claim)) + " " : "",
+    text += fmt::format("{}{} {:<{}}  ({})\n",
+                        step.claim.paper ? place_of(detail::description_of(step.claim)) + " " : "",
                         step.result ? verdict_cell(*step.result, colour) : "not checked ",
                         printable(step.claim.id), width, printable(remark));
     if (!step.result || exit_status(*step.result) != 0) continue;
-    for (const std::string& line : lines_below(step)) text += fmt::format("{:{}}{}\n", "", step.claim.paper ? 4 : 15, printable(line));
+    for (const std::string& line : lines_below(step))
+      text += fmt::format("{:{}}{}\n", "", step.claim.paper ? 4 : 15, printable(line));
   }
   return text;
 }
@@ -68,10 +72,13 @@ std::string closing_count(std::span<const Task> steps) {
   if (unchecked > 0) counts.push_back(fmt::format("{} not checked", unchecked));
   const auto kept = std::ranges::count(steps, true, &Task::kept);
   const std::optional<InPaper>& paper = steps.front().claim.paper;
-  return fmt::format("{} {}{} of {}: {}{}.{}\n", steps.size(), paper ? "result" : "step", steps.size() == 1 ? "" : "s",
-                     printable(steps.front().table), fmt::join(counts, ", "),
+  return fmt::format("{} {}{} of {}: {}{}.{}\n", steps.size(), paper ? "result" : "step",
+                     steps.size() == 1 ? "" : "s", printable(steps.front().table),
+                     fmt::join(counts, ", "),
                      kept > 0 ? fmt::format("; {} unchanged since the last check", kept) : "",
-                     paper ? fmt::format(" Displays left unchecked, wholly or in part: {} of {}.", paper->unchecked_displays, paper->displays) : "");
+                     paper ? fmt::format(" Displays left unchecked, wholly or in part: {} of {}.",
+                                         paper->unchecked_displays, paper->displays)
+                           : "");
 }
 
 }  // namespace

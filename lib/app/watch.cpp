@@ -52,7 +52,8 @@ class Snapshot {
     for (const std::string& file : claim_files) {
       stamps_.emplace(file, stamp_of(file));
       for (const fs::path& table : quoted_paths(file)) stamps_.emplace(table, stamp_of(table));
-      for (const fs::path& part : is_paper(file) ? files_of_paper(file, folders) : std::vector<fs::path>())
+      for (const fs::path& part :
+           is_paper(file) ? files_of_paper(file, folders) : std::vector<fs::path>())
         stamps_.emplace(part, stamp_of(part));
     }
   }
@@ -67,7 +68,8 @@ class Snapshot {
 };
 
 /// A save may take several writes.
-Snapshot once_at_rest(const std::vector<std::string>& files, const std::vector<std::string>& folders) {
+Snapshot once_at_rest(const std::vector<std::string>& files,
+                      const std::vector<std::string>& folders) {
   while (true) {
     Snapshot snapshot(files, folders);
     std::this_thread::sleep_for(polling_interval);

@@ -14,8 +14,10 @@ std::filesystem::path long_paper() {
   const std::string sample = read_file(TEST_DATA "/papers/linear-widths.tex");
   const std::size_t first = sample.find("\\begin{proposition}");
   std::string text = sample.substr(0, first);
-  for (int i = 0; i < 200; ++i) text += sample.substr(first, sample.find("\\end{document}") - first);
-  const std::filesystem::path file = std::filesystem::temp_directory_path() / "lemmacheck-long-paper.tex";
+  for (int i = 0; i < 200; ++i)
+    text += sample.substr(first, sample.find("\\end{document}") - first);
+  const std::filesystem::path file =
+      std::filesystem::temp_directory_path() / "lemmacheck-long-paper.tex";
   write_atomically(file, text);
   return file;
 }

@@ -64,7 +64,9 @@ struct Text {
   std::vector<std::string>
       left_out{};  ///< Its known claims that this run did not set out to check.
 
-  const std::optional<InPaper>& paper() const { return parts.at(0).steps.at(0).main().result.paper; }
+  const std::optional<InPaper>& paper() const {
+    return parts.at(0).steps.at(0).main().result.paper;
+  }
 };
 
 class Outline {

@@ -159,8 +159,8 @@ std::string place_of(const Result& result) {
 }
 
 std::string headline(const Result& result, bool colour) {
-  return fmt::format("{}{} {}  ({})\n", result.paper ? place_of(result) + " " : "", verdict_cell(result, colour), printable(result.id),
-                     printable(gist(result)));
+  return fmt::format("{}{} {}  ({})\n", result.paper ? place_of(result) + " " : "",
+                     verdict_cell(result, colour), printable(result.id), printable(gist(result)));
 }
 
 std::string describe(const Result& result, bool colour) {
@@ -172,10 +172,12 @@ std::string describe(const Result& result, bool colour) {
     for (const std::string& line : lines_in(result.message)) text += printable(line) + "\n";
     return text;
   }
-  if (!result.paper && !result.id.ends_with("." + result.about.title)) text += row("about", result.about.title);
+  if (!result.paper && !result.id.ends_with("." + result.about.title))
+    text += row("about", result.about.title);
   if (!source.text.empty() && !result.paper)
     text += row("source", source.part.empty() ? source.text : source.text + "; " + source.part);
-  if (result.paper || result.listing.find('$') != std::string::npos) text += rows("reading", lines_in(result.reading));
+  if (result.paper || result.listing.find('$') != std::string::npos)
+    text += rows("reading", lines_in(result.reading));
   if (gist(result) != result.message) text += row("because", result.message);
   if (result.verdict == Verdict::proved)
     text += row("domain", fmt::format("{}", fmt::join(result.domain, "; ")));

@@ -59,9 +59,11 @@ std::string digest(std::string_view text) {
   return fmt::format("{:016x}", hash);
 }
 
-std::vector<Claim> load_claim_file(const std::filesystem::path& path, const std::vector<std::string>& folders) {
-  std::vector<Claim> steps = is_paper(path) ? read_paper(path, folders) :
-      parse_claims(read_file(path), path.filename().string(), path.parent_path());
+std::vector<Claim> load_claim_file(const std::filesystem::path& path,
+                                   const std::vector<std::string>& folders) {
+  std::vector<Claim> steps =
+      is_paper(path) ? read_paper(path, folders)
+                     : parse_claims(read_file(path), path.filename().string(), path.parent_path());
   for (Claim& step : steps) step.path = path.string();
   return steps;
 }

@@ -27,7 +27,8 @@ FileRecord record_of(const fs::path& path, const std::vector<Claim>& steps,
   record.fault = without_folder(std::string(fault.substr(0, fault.find('\n'))), path.parent_path());
   for (const Claim& step : steps) record.steps.push_back(description_of(step));
   std::error_code ignored;
-  for (const std::string& folder : !steps.empty() && steps[0].paper ? steps[0].paper->folders : std::vector<std::string>())
+  for (const std::string& folder :
+       !steps.empty() && steps[0].paper ? steps[0].paper->folders : std::vector<std::string>())
     record.folders.push_back(fs::absolute(folder, ignored));
   return record;
 }

@@ -55,7 +55,8 @@ std::string replay_command(const Result& result, bool with_path) {
   std::string command = shell_word(result.program) + " check " + shell_word(target);
   if (!result.path.empty() && !result.step.empty())
     command += (result.step.starts_with('-') ? " --step=" : " --step ") + shell_word(result.step);
-  for (const std::string& folder : result.paper && with_path ? result.paper->folders : std::vector<std::string>())
+  for (const std::string& folder :
+       result.paper&& with_path ? result.paper->folders : std::vector<std::string>())
     command += " --allow " + shell_word(folder);
   if (result.witness && !result.witness->inputs.empty()) {
     const std::string values = format_inputs(result.witness->inputs);

@@ -92,7 +92,8 @@ std::string_view version();
 bool is_shown_false(const Result& result);
 
 /// 0 if the claim got the verdict it should; 1 if it failed unexpectedly, or is an erratum and did
-/// not; 2 if it is a paper's formula that cannot be read; 3 if it is undecided, vacuous or an error.
+/// not; 2 if it is a paper's formula that cannot be read; 3 if it is undecided, vacuous or an
+/// error.
 int exit_status(const Result& result);
 
 /// The shell command that repeats the witness or, without one, the run. Unless `with_path`, a

@@ -50,7 +50,7 @@ struct InPaper {
   /// Its formula as the author wrote it, in LaTeX. The sign of link k, from 0, is piece 2 k + 1.
   std::vector<std::string> display{};
   int link = 0;
-  int displays = 0;  ///< Of the whole paper, that hold a relation.
+  int displays = 0;            ///< Of the whole paper, that hold a relation.
   int unchecked_displays = 0;  ///< Wholly or in part.
   bool is_unreadable = false;
   std::vector<std::string> folders{};  ///< Outside its own, that the user let it read.

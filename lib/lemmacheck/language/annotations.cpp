@@ -90,7 +90,9 @@ std::vector<Comment> comments_of(const Script& script) {
       comments.push_back({number, key, without_margins(line)});
     } else if (line.starts_with('#')) {
       comments.push_back(
-          {number, {}, without_margins(line.substr(min(line.size(), line.find_first_not_of('#'))))});
+          {number,
+           {},
+           without_margins(line.substr(min(line.size(), line.find_first_not_of('#'))))});
     }
   }
   return comments;
@@ -182,7 +184,8 @@ void annotate(const Script& script, const std::vector<Step>& steps, std::vector<
     if (steps.size() > 1 && i == 0 && source.step == 0) source.step = 1;
     claim.about.source = source;
     if (claim.about.title.empty()) claim.about.title = as_prose(steps[i].name);
-    if (claim.about.note.empty()) claim.about.note = as_prose(without_margins(steps[i].head->prose));
+    if (claim.about.note.empty())
+      claim.about.note = as_prose(without_margins(steps[i].head->prose));
   }
   join_into_a_proof(script, claims);
 }

@@ -105,8 +105,10 @@ Circumstances explain(Evaluator<Real>& values, const Statement& statement, Origi
   } else {
     const std::size_t i = origin.link - node.links.data();
     const std::string text =
-        script.formulas.empty() ? on_one_line(origin.link->text)
-                                : fmt::format("{} {} {}", as_text(script, node.operands[i]), spelling_of(origin.link->sign), as_text(script, node.operands[i + 1]));
+        script.formulas.empty()
+            ? on_one_line(origin.link->text)
+            : fmt::format("{} {} {}", as_text(script, node.operands[i]),
+                          spelling_of(origin.link->sign), as_text(script, node.operands[i + 1]));
     if (node.links.size() > 1) {
       found.link = fmt::format("link {} of {}: {}", i + 1, node.links.size(), text);
     } else if (&node != &script[statement.value]) {

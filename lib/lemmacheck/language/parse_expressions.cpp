@@ -244,7 +244,8 @@ Syntax Parser::primary() {
   }
   if (next().kind == Token::Kind::formula) {
     // A formula that is called, or indexed by a sequence's own index, is a name.
-    if (!next(1).indent && (next(1).is("(") || next(1).is("[")) && latex::is_a_name(*next().phrase)) return name();
+    if (!next(1).indent && (next(1).is("(") || next(1).is("[")) && latex::is_a_name(*next().phrase))
+      return name();
     const Token& token = take();
     return {Form::formula, token.text, {}, {}, token.phrase};
   }

@@ -126,7 +126,8 @@ Syntax Parser::law(const Syntax& target) {
   if (!next(1).is("(") || defined_.contains(next().word) || !names_a_law(next().word)) {
     // A power of the weights alone counts draws, as it does after any law.
     const std::size_t first = position_;
-    if (next().kind == Token::Kind::name || next().kind == Token::Kind::formula || next().is("(") || next().is("[")) {
+    if (next().kind == Token::Kind::name || next().kind == Token::Kind::formula || next().is("(") ||
+        next().is("[")) {
       made.parts.push_back(atom());
       if (take_if("^")) add_sizes(made.parts[1]);
       if (next().indent ? !goes_on() : next().is("for")) return finish(std::move(made));

@@ -12,7 +12,8 @@ constexpr std::string_view continuing[] = {
 
 }  // namespace
 
-Parser::Parser(const Script& script, std::vector<Token> tokens) : script_(script), tokens_(std::move(tokens)) {
+Parser::Parser(const Script& script, std::vector<Token> tokens)
+    : script_(script), tokens_(std::move(tokens)) {
   for (std::size_t i = 0; i < tokens_.size(); ++i) {
     if (!tokens_[i].is("let") && !tokens_[i].is("for") &&
         !(tokens_[i].is("draw") && tokens_[i].indent)) {

@@ -30,8 +30,9 @@ void Resolver::add_statement(const Syntax& syntax, Statements& all) {
   }
   const bool states = syntax.form == Form::claim || syntax.form == Form::assume;
   const std::string_view code = states ? spanning(syntax.parts[0].text, syntax.text) : syntax.text;
-  Site& site = script_.sites.emplace_back(Site{
-      script_.sources->file_of(syntax.text), script_.line_of(syntax.text), script_.codes.emplace_back(on_one_line(code))});
+  Site& site = script_.sites.emplace_back(Site{script_.sources->file_of(syntax.text),
+                                               script_.line_of(syntax.text),
+                                               script_.codes.emplace_back(on_one_line(code))});
   Statement made{.text = syntax.text, .site = &site};
   links_ = 0;
   if (states) {
@@ -214,7 +215,8 @@ Statement Resolver::term(const Syntax& syntax, Statement made) {
     made.index = scalar(target[1], "an index");
     by_round_.erase(id);
     made.value = first ? first_term(id, value) : value();
-    if (first && script_[made.index].op == Op::variable) by_round_[id] = script_[made.index].variable;
+    if (first && script_[made.index].op == Op::variable)
+      by_round_[id] = script_[made.index].variable;
     Variable& sequence = script_.variables[id];
     sequence.is_condition =
         (first || sequence.is_condition) && is_condition_when_stored(script_, made.value);

@@ -42,10 +42,12 @@ std::string on_one_line(std::string_view code) {
   for (std::size_t i = 0; i < code.size(); ++i) {
     constexpr std::string_view directive = "lemmacheck:";
     quoted = quoted != (code[i] == '"' || code[i] == '$');
-    if (code[i] == '%' && !quoted && code.find(directive, i) != code.npos) i = code.find(directive, i) + directive.size();
+    if (code[i] == '%' && !quoted && code.find(directive, i) != code.npos)
+      i = code.find(directive, i) + directive.size();
     if (i == code.size()) break;
     if (code[i] == '#' && !quoted) i = min(code.find('\n', i), code.size() - 1);
-    const bool blank = code[i] == '\n' || (!quoted && std::string_view(" \t\n\\").find(code[i]) != code.npos);
+    const bool blank =
+        code[i] == '\n' || (!quoted && std::string_view(" \t\n\\").find(code[i]) != code.npos);
     if (!blank || !line.ends_with(' ')) line += blank ? ' ' : code[i];
   }
   return line;
@@ -54,7 +56,8 @@ std::string on_one_line(std::string_view code) {
 InputError Script::mistake(std::string_view place, std::string_view message,
                            std::string_view fix) const {
   std::string shown = sources->pointing_at(place, message, fix);
-  if (const std::string_view advice = pitfall_near(place); !advice.empty()) shown += fmt::format("\n  {}", advice);
+  if (const std::string_view advice = pitfall_near(place); !advice.empty())
+    shown += fmt::format("\n  {}", advice);
   return InputError(shown);
 }
 

@@ -50,7 +50,8 @@ std::string plain_letter(char32_t c) {
 
 class Lexer {
  public:
-  Lexer(const Script& script, std::string_view text, const std::map<const char*, latex::Formula>* formulas)
+  Lexer(const Script& script, std::string_view text,
+        const std::map<const char*, latex::Formula>* formulas)
       : script_(script), rest_(text), formulas_(formulas) {}
 
   std::vector<Token> read() && {
@@ -173,7 +174,9 @@ class Lexer {
 
   latex::Formula formula() {
     const std::string_view text = latex::between_dollars(rest_);
-    if (text.empty()) throw script_.mistake(rest_.substr(0, 1), "this formula is never closed", "end it with $, and close its braces");
+    if (text.empty())
+      throw script_.mistake(rest_.substr(0, 1), "this formula is never closed",
+                            "end it with $, and close its braces");
     rest_.remove_prefix(text.size());
     if (formulas_ != nullptr && formulas_->contains(text.data())) return formulas_->at(text.data());
     return latex::formula_in(no_macros_, text);

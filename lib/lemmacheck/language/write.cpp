@@ -127,12 +127,15 @@ class Writer {
   }
 
   bool is_row_times_array(const Node& node) const {
-    return node.op == Op::function && node.function->name() == "@" && script_[node.operands[0]].axes() == 1;
+    return node.op == Op::function && node.function->name() == "@" &&
+           script_[node.operands[0]].axes() == 1;
   }
 
   std::string as_row(NodeId id) const {
     const Node& node = script_[id];
-    return is_row_times_array(node) ? as_row(node.operands[0]) + write(node.operands[1], power) + "\\, " : "{" + write(id, atom) + "}^\\top ";
+    return is_row_times_array(node)
+               ? as_row(node.operands[0]) + write(node.operands[1], power) + "\\, "
+               : "{" + write(id, atom) + "}^\\top ";
   }
 
   Written function(const Node& node) const {
@@ -140,17 +143,21 @@ class Writer {
     const Function& row = *node.function;
     if (latex_ && is_row_times_array(node)) {
       const std::string product_text = as_row(node.operands[0]) + write(node.operands[1], power);
-      return node.axes() == 0 ? Written{product_text, product} : Written{"{\\left(" + product_text + R"(\right)}^\top )", power};
+      return node.axes() == 0 ? Written{product_text, product}
+                              : Written{"{\\left(" + product_text + R"(\right)}^\top )", power};
     }
     std::string pattern = pattern_of(row.name(), row.notation, latex_);
     if (latex_ && &row == &core().power) {
       const Node& base = script_[node.operands[0]];
       if (base.axes() > 0) pattern = "{#a0}^{\\circ #a1}";
       // ln(x)^2 and E[x - 1]^2 have two readings.
-      if (base.op == Op::mean || (base.op == Op::function && (base.function->name().starts_with("log") || base.function->name() == "trace")))
+      if (base.op == Op::mean ||
+          (base.op == Op::function &&
+           (base.function->name().starts_with("log") || base.function->name() == "trace")))
         pattern.replace(0, 5, R"({\left(#0\right)})");
     }
-    if (const std::size_t two = pattern.find("\\|_2"); two != pattern.npos && script_[node.operands[0]].axes() == 2)
+    if (const std::size_t two = pattern.find("\\|_2");
+        two != pattern.npos && script_[node.operands[0]].axes() == 2)
       pattern[two + 3] = 'F';
     if (latex_ && &row == &core().multiply) {
       const Node& left = script_[node.operands[0]];
@@ -172,7 +179,8 @@ class Writer {
     std::string out = write(node.operands[0], sum);
     for (std::size_t i = 0; i < node.links.size(); ++i) {
       const auto sign = static_cast<int>(node.links[i].sign);
-      out += fmt::format(" {} {}", pick(latex[sign], spelling_of(node.links[i].sign)), write(node.operands[i + 1], sum));
+      out += fmt::format(" {} {}", pick(latex[sign], spelling_of(node.links[i].sign)),
+                         write(node.operands[i + 1], sum));
     }
     return {out, relation};
   }

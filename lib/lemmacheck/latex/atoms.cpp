@@ -28,7 +28,9 @@ Atoms in_font(Atoms atoms, std::string_view font) {
   Atoms dressed;
   bool in_word = false;
   for (Atom& atom : atoms) {
-    const bool is_latin = atom.kind == Is::letter && std::isalpha(static_cast<unsigned char>(atom.word[0])) != 0 && atom.name.is_bare();
+    const bool is_latin = atom.kind == Is::letter &&
+                          std::isalpha(static_cast<unsigned char>(atom.word[0])) != 0 &&
+                          atom.name.is_bare();
     if (in_word && (is_latin || atom.kind == Is::digit)) {
       dressed.back().word += atom.word;
       dressed.back().name = {dressed.back().word};
@@ -36,9 +38,12 @@ Atoms in_font(Atoms atoms, std::string_view font) {
       continue;
     }
     in_word = makes_words && is_latin;
-    if (atom.kind == Is::digit && atom.word == "1" && atoms.size() <= 2 && !makes_words) atom.kind = Is::letter;
+    if (atom.kind == Is::digit && atom.word == "1" && atoms.size() <= 2 && !makes_words)
+      atom.kind = Is::letter;
     if (atom.kind == Is::letter && !atom.name.is_word() && (atom.name.font.empty() || !makes_words))
-      atom.name.font = atom.name.font.empty() || atom.name.font == font ? std::string(font) : atom.name.font + "_" + std::string(font);
+      atom.name.font = atom.name.font.empty() || atom.name.font == font
+                           ? std::string(font)
+                           : atom.name.font + "_" + std::string(font);
     dressed.push_back(std::move(atom));
   }
   return dressed;
@@ -46,11 +51,13 @@ Atoms in_font(Atoms atoms, std::string_view font) {
 
 class Builder {
  public:
-  Builder(const Tokens& tokens, std::string_view environment) : tokens_(tokens), environment_(environment) {}
+  Builder(const Tokens& tokens, std::string_view environment)
+      : tokens_(tokens), environment_(environment) {}
 
   Atoms whole() {
     Atoms atoms = sequence();
-    if (!at_end()) throw Unreadable(peek().place, fmt::format("this {} closes nothing", peek().word));
+    if (!at_end())
+      throw Unreadable(peek().place, fmt::format("this {} closes nothing", peek().word));
     return atoms;
   }
 
@@ -72,7 +79,9 @@ class Builder {
   /// Up to the end of a group or an environment, or a dollar within text.
   Atoms sequence() {
     if (++depth_ > deepest_formula)
-      throw Unreadable(tokens_[next_ - 1].place, fmt::format("this passes the limit of {} levels of nesting", deepest_formula));
+      throw Unreadable(
+          tokens_[next_ - 1].place,
+          fmt::format("this passes the limit of {} levels of nesting", deepest_formula));
     Atoms atoms;
     std::vector<std::size_t> lefts;  // Each \left starts a formula of its own, for \over.
     while (!at_end() && !is_among(peek().word, R"( } \end $ \) )")) {
@@ -82,7 +91,8 @@ class Builder {
       if (in_denominator_ && is_among(peek().word, R"( & \\ )")) break;
       if (is_among(peek().word, R"( \over \choose )")) {
         add_infix(atoms, lefts.empty() ? 0 : std::min(atoms.size(), lefts.back() + 1));
-      } else if (const Command command = command_named(peek().word); command.role == Role::font_switch) {
+      } else if (const Command command = command_named(peek().word);
+                 command.role == Role::font_switch) {
         take();
         append(atoms, in_font(sequence(), command.value));
       } else {
@@ -95,11 +105,13 @@ class Builder {
 
   void add_infix(Atoms& atoms, std::size_t first) {
     const Token& token = take();
-    for (std::size_t i = first; i < atoms.size(); ++i) first = atoms[i].kind == Is::row || atoms[i].kind == Is::column ? i + 1 : first;
+    for (std::size_t i = first; i < atoms.size(); ++i)
+      first = atoms[i].kind == Is::row || atoms[i].kind == Is::column ? i + 1 : first;
     const Atoms above(atoms.begin() + static_cast<std::ptrdiff_t>(first), atoms.end());
     atoms.resize(first);
     const bool outside = std::exchange(in_denominator_, true);
-    atoms.push_back({Is::layout, token.is("\\over") ? "frac" : "binom", token.place, {above, sequence()}});
+    atoms.push_back(
+        {Is::layout, token.is("\\over") ? "frac" : "binom", token.place, {above, sequence()}});
     in_denominator_ = outside;
   }
 
@@ -135,7 +147,9 @@ class Builder {
   void add_next(Atoms& atoms) {
     if (peek().is("{")) {
       // 1{,}000 is one number.
-      const bool groups_digits = next_ + 2 < tokens_.size() && tokens_[next_ + 1].is(",") && tokens_[next_ + 2].is("}") && !atoms.empty() && atoms.back().kind == Is::digit;
+      const bool groups_digits = next_ + 2 < tokens_.size() && tokens_[next_ + 1].is(",") &&
+                                 tokens_[next_ + 2].is("}") && !atoms.empty() &&
+                                 atoms.back().kind == Is::digit;
       append(atoms, group());
       if (groups_digits) atoms.back().kind = Is::digit;
       return;
@@ -146,22 +160,29 @@ class Builder {
     if (token.is("&")) return atoms.push_back({Is::column, std::string(environment_), token.place});
     if (token.is("\\\\") || token.is("\\cr")) return add_row(atoms, token);
     if (token.is("\\begin")) return add_environment(atoms, token);
-    if (const Command command = command_named(token.word); command.role != Role::none) return obey(atoms, token, command);
-    if (std::optional<Atom> atom = plain_atom(token.word)) return add_plain(atoms, std::move(*atom), token);
+    if (const Command command = command_named(token.word); command.role != Role::none)
+      return obey(atoms, token, command);
+    if (std::optional<Atom> atom = plain_atom(token.word))
+      return add_plain(atoms, std::move(*atom), token);
     if (is_among(token.word, R"( \pm \mp \partial \lim \limsup \liminf \bigcup \bigcap \% )"))
       return atoms.push_back(unknown_at(token.place, fmt::format("{} is not read", token.word)));
     while (token.kind == Token::Kind::command && peek().is("{")) skipped_group();
-    atoms.push_back(token.kind == Token::Kind::command
-                        ? unknown_at(token.place, fmt::format("unknown command {}", token.word), std::string(token.word))
-                        : unknown_at(token.place, fmt::format("the character {} has no reading", token.word)));
+    atoms.push_back(
+        token.kind == Token::Kind::command
+            ? unknown_at(token.place, fmt::format("unknown command {}", token.word),
+                         std::string(token.word))
+            : unknown_at(token.place, fmt::format("the character {} has no reading", token.word)));
   }
 
   /// Several narrow ones make a wide one. Between digits, one parts thousands or two numbers.
   void add_space(Atoms& atoms, const Token& first) {
     int width = first.is("\\,") ? 1 : 2;
-    for (; is_among(peek().word, spaces) || peek().is("\\ "); take()) width += peek().is("\\,") ? 1 : 2;
+    for (; is_among(peek().word, spaces) || peek().is("\\ "); take())
+      width += peek().is("\\,") ? 1 : 2;
     std::size_t digits = 0;
-    while (next_ + digits < tokens_.size() && is_among(tokens_[next_ + digits].word, " 0 1 2 3 4 5 6 7 8 9 ")) ++digits;
+    while (next_ + digits < tokens_.size() &&
+           is_among(tokens_[next_ + digits].word, " 0 1 2 3 4 5 6 7 8 9 "))
+      ++digits;
     if (width > 3) {
       atoms.push_back({Is::gap, "", first.place});
     } else if (digits > 0 && digits != 3 && !atoms.empty() && atoms.back().kind == Is::digit) {
@@ -171,14 +192,16 @@ class Builder {
 
   void add_words_of(Atoms& atoms, const Token& token) {
     if (weakens(skipped_group()))
-      atoms.push_back(unknown_at(token.place, "these words change what is claimed, and cannot be read"));
+      atoms.push_back(
+          unknown_at(token.place, "these words change what is claimed, and cannot be read"));
   }
 
   void add_plain(Atoms& atoms, Atom atom, const Token& token) {
     atom.place = token.place;
     atom.token = next_ - 1;
     const Atom before = atoms.empty() ? Atom() : Atom{atoms.back().kind, atoms.back().word};
-    if (token.is("=") && (before.is(":") || before.is("slash") || before.is("<") || before.is(">"))) {
+    if (token.is("=") &&
+        (before.is(":") || before.is("slash") || before.is("<") || before.is(">"))) {
       atom.word = before.is(":") ? "==" : before.is("slash") ? "!=" : before.word + "=";
       atoms.pop_back();
     } else if (atom.kind == Is::relation && before.is("slash")) {
@@ -197,13 +220,16 @@ class Builder {
 
   void add_script(Atoms& atoms, const Token& token) {
     // A relation's superscript only points to a remark.
-    if (token.is("^") && !atoms.empty() && atoms.back().kind == Is::relation) return void(argument());
+    if (token.is("^") && !atoms.empty() && atoms.back().kind == Is::relation)
+      return void(argument());
     atoms.push_back({Is::script, std::string(token.word), token.place, {argument()}});
   }
 
   void add_row(Atoms& atoms, const Token& token) {
     atoms.push_back({Is::row, std::string(environment_), token.place});
-    const auto directly = [&](std::string_view word) { return next_ < tokens_.size() && tokens_[next_].is(word) && ++next_ > 0; };
+    const auto directly = [&](std::string_view word) {
+      return next_ < tokens_.size() && tokens_[next_].is(word) && ++next_ > 0;
+    };
     directly("*");
     if (!directly("[")) return;
     while (!take().is("]")) {
@@ -213,31 +239,41 @@ class Builder {
   void add_environment(Atoms& atoms, const Token& token) {
     const std::string_view braced = take().word;
     const std::string_view name = braced.substr(1, braced.find_first_of("*}") - 1);
-    if (is_among(name, " aligned alignedat gathered multlined array ") && next_ + 2 < tokens_.size() && peek().is("[") &&
+    if (is_among(name, " aligned alignedat gathered multlined array ") &&
+        next_ + 2 < tokens_.size() && peek().is("[") &&
         is_among(tokens_[next_ + 1].word, " t b c ") && tokens_[next_ + 2].is("]"))
       next_ += 3;
     if (is_among(name, " alignedat array subarray ")) skipped_group();
     const std::string_view outside = std::exchange(environment_, name);
     Atoms inside = sequence();
     environment_ = outside;
-    if (!take_if("\\end") || !take().is(braced)) throw Unreadable(token.place, fmt::format("this {} is never ended", name));
-    if (!is_known_environment(name)) return atoms.push_back(unknown_at(token.place, fmt::format("unknown environment {}", name)));
+    if (!take_if("\\end") || !take().is(braced))
+      throw Unreadable(token.place, fmt::format("this {} is never ended", name));
+    if (!is_known_environment(name))
+      return atoms.push_back(unknown_at(token.place, fmt::format("unknown environment {}", name)));
     const bool is_matrix = name.ends_with("matrix");
-    const bool has_one_brace = name == "array" && !atoms.empty() && atoms.back().is(Is::opening, "{") && peek().is("\\right") &&
+    const bool has_one_brace = name == "array" && !atoms.empty() &&
+                               atoms.back().is(Is::opening, "{") && peek().is("\\right") &&
                                next_ + 1 < tokens_.size() && tokens_[next_ + 1].is(".");
     if (has_one_brace) atoms.pop_back();
     if (!is_matrix && !name.ends_with("cases") && !has_one_brace) {
-      for (Atom& atom : inside) atom = name == "subarray" && atom.kind == Is::row ? Atom{Is::sign, ",", atom.place} : atom;
+      for (Atom& atom : inside)
+        atom = name == "subarray" && atom.kind == Is::row ? Atom{Is::sign, ",", atom.place} : atom;
       // After an opening bracket, the rows of an array are cases or a matrix, and no continuation.
-      if (name == "array" && !atoms.empty() && (atoms.back().kind == Is::opening || atoms.back().kind == Is::bar))
-        return atoms.push_back(unknown_at(token.place, "an array in brackets is not read; write cases or pmatrix"));
+      if (name == "array" && !atoms.empty() &&
+          (atoms.back().kind == Is::opening || atoms.back().kind == Is::bar))
+        return atoms.push_back(
+            unknown_at(token.place, "an array in brackets is not read; write cases or pmatrix"));
       return append(atoms, std::move(inside));
     }
     Atom table{Is::layout, is_matrix ? "matrix" : "cases", token.place};
     for (const Span row : split(inside, [](const Atom& a) { return a.kind == Is::row; })) {
       if (row.empty()) continue;
-      const std::vector<Span> cells = split(row, [](const Atom& a) { return a.kind == Is::column; });
-      if (table.side > 0 && table.side != std::ssize(cells)) return atoms.push_back(unknown_at(place_of(row), "this row has another number of cells than the first"));
+      const std::vector<Span> cells =
+          split(row, [](const Atom& a) { return a.kind == Is::column; });
+      if (table.side > 0 && table.side != std::ssize(cells))
+        return atoms.push_back(
+            unknown_at(place_of(row), "this row has another number of cells than the first"));
       table.side = static_cast<int>(cells.size());
       for (const Span cell : cells) table.parts.emplace_back(cell.begin(), cell.end());
     }
@@ -267,21 +303,33 @@ class Builder {
       depth += part.is("{") ? 1 : part.is("}") ? -1 : 0;
       if (part.is("$") || part.is("\\(")) {
         append(pieces, sequence());
-        if (!take_if("$") && !take_if("\\)")) throw Unreadable(part.place, "this formula is never closed");
+        if (!take_if("$") && !take_if("\\)"))
+          throw Unreadable(part.place, "this formula is never closed");
       }
-      if (is_among(part.word, " { } ") || is_among(part.word, R"( \rm \bf \it \em \sc \normalfont \upshape \xspace )")) continue;
-      const bool is_letter = part.kind == Token::Kind::character && !is_among(part.word, " $ ~ , . : ; ");
+      if (is_among(part.word, " { } ") ||
+          is_among(part.word, R"( \rm \bf \it \em \sc \normalfont \upshape \xspace )"))
+        continue;
+      const bool is_letter =
+          part.kind == Token::Kind::character && !is_among(part.word, " $ ~ , . : ; ");
       if (is_letter && !in_word) pieces.push_back({.kind = Is::word, .place = part.place});
       if (is_letter) pieces.back().word += part.word;
-      if (is_among(part.word, " , . : ; ")) pieces.push_back({Is::sign, std::string(part.word), part.place});
+      if (is_among(part.word, " , . : ; "))
+        pieces.push_back({Is::sign, std::string(part.word), part.place});
       in_word = is_letter;
       prose.word += is_letter || is_among(part.word, " , . : ; ") ? part.word : " ";
     }
     take();
-    const bool is_name = !prose.word.empty() && std::ranges::all_of(prose.word, [](unsigned char c) { return std::isalnum(c) != 0; }) &&
-                         std::isalpha(static_cast<unsigned char>(prose.word[0])) != 0 && !is_among(prose.word, words_of_prose);
+    const bool is_name =
+        !prose.word.empty() &&
+        std::ranges::all_of(prose.word, [](unsigned char c) { return std::isalnum(c) != 0; }) &&
+        std::isalpha(static_cast<unsigned char>(prose.word[0])) != 0 &&
+        !is_among(prose.word, words_of_prose);
     if (is_name) {
-      atoms.push_back({.kind = Is::letter, .word = prose.word, .place = token.place, .name = {prose.word, prose.word.size() > 1 ? "" : std::string(font)}, .side = 1});
+      atoms.push_back({.kind = Is::letter,
+                       .word = prose.word,
+                       .place = token.place,
+                       .name = {prose.word, prose.word.size() > 1 ? "" : std::string(font)},
+                       .side = 1});
     } else if (std::ranges::count(pieces, Is::word, &Atom::kind) == 0) {
       append(atoms, std::move(pieces));
     } else {
@@ -292,8 +340,10 @@ class Builder {
   void add_accent(Atoms& atoms, const Token& token, std::string_view accent) {
     Atoms inside = argument();
     const auto is_script = [](const Atom& a) { return a.kind == Is::script || a.is("'"); };
-    if (inside.empty() || inside[0].kind != Is::letter || !std::all_of(inside.begin() + 1, inside.end(), is_script))
-      return atoms.push_back(unknown_at(token.place, fmt::format("{} is read only as part of a name", token.word)));
+    if (inside.empty() || inside[0].kind != Is::letter ||
+        !std::all_of(inside.begin() + 1, inside.end(), is_script))
+      return atoms.push_back(
+          unknown_at(token.place, fmt::format("{} is read only as part of a name", token.word)));
     inside[0].name.accents.emplace_back(accent);
     inside[0].place = spanning(token.place, inside[0].place);
     append(atoms, std::move(inside));
@@ -305,11 +355,14 @@ class Builder {
     if (base.size() == 1 && (base[0].kind == Is::relation || base[0].kind == Is::connective)) {
       std::string words;
       for (const Atom& atom : mark) words += atom.word;
-      if (is_among(words, " d D law ") || weakens(words)) base[0].word = "a relation in law, or with high probability,";
-    } else if (!base.empty() && (base[0].is("sum") || base[0].is("prod") || base[0].name.is_word() || base[0].name.font == "bb")) {
+      if (is_among(words, " d D law ") || weakens(words))
+        base[0].word = "a relation in law, or with high probability,";
+    } else if (!base.empty() && (base[0].is("sum") || base[0].is("prod") ||
+                                 base[0].name.is_word() || base[0].name.font == "bb")) {
       base.push_back({Is::script, std::string(script), token.place, {std::move(mark)}});
     } else {
-      base = {unknown_at(token.place, fmt::format("{} is read only on a relation or an operator", token.word))};
+      base = {unknown_at(token.place,
+                         fmt::format("{} is read only on a relation or an operator", token.word))};
     }
     append(atoms, std::move(base));
   }
@@ -317,7 +370,8 @@ class Builder {
   void add_brace(Atoms& atoms, const Token& token, std::string_view script) {
     Atoms inside = argument();
     if (take_if(script)) peek().is("{") ? void(skipped_group()) : void(argument());
-    if (!inside.empty() && (inside[0].is("+") || inside[0].is("-"))) return append(atoms, std::move(inside));
+    if (!inside.empty() && (inside[0].is("+") || inside[0].is("-")))
+      return append(atoms, std::move(inside));
     atoms.push_back({Is::group, "", token.place, {std::move(inside)}});
   }
 
@@ -339,7 +393,8 @@ class Builder {
         take();
         return;
       case Role::gap:
-        if (command.arguments == 0 || !skipped_group().starts_with('-')) atoms.push_back({Is::gap, "", token.place});
+        if (command.arguments == 0 || !skipped_group().starts_with('-'))
+          atoms.push_back({Is::gap, "", token.place});
         return;
       case Role::layout:
         atoms.push_back({Is::layout, std::string(command.value), token.place});
@@ -356,7 +411,8 @@ class Builder {
         add_words_of(atoms, token);
         return atoms.push_back({Is::row, std::string(environment_), token.place});
       case Role::reference:
-        return atoms.push_back({Is::prose, "see " + skipped_group(), token.place, {{{Is::word, "see", token.place}}}});
+        return atoms.push_back(
+            {Is::prose, "see " + skipped_group(), token.place, {{{Is::word, "see", token.place}}}});
       case Role::label:
         return atoms.push_back({Is::label, skipped_group(), token.place});
       case Role::stack:
@@ -364,7 +420,8 @@ class Builder {
       case Role::brace:
         return add_brace(atoms, token, command.value);
       case Role::lines:
-        for (Atom& atom : argument()) atoms.push_back(atom.kind == Is::row ? Atom{Is::sign, ",", atom.place} : std::move(atom));
+        for (Atom& atom : argument())
+          atoms.push_back(atom.kind == Is::row ? Atom{Is::sign, ",", atom.place} : std::move(atom));
         return;
       case Role::none:
       case Role::nothing:

@@ -26,7 +26,8 @@ void close_group(Atoms& atoms, std::size_t position, const Atom& closing) {
 
 void require_depth(std::size_t depth, const Atom& atom) {
   if (depth > deepest_formula)
-    throw Unreadable(atom.place, fmt::format("this passes the limit of {} levels of nesting", deepest_formula));
+    throw Unreadable(atom.place,
+                     fmt::format("this passes the limit of {} levels of nesting", deepest_formula));
 }
 
 Atoms paired(Atoms atoms, std::size_t depth) {
@@ -37,7 +38,8 @@ Atoms paired(Atoms atoms, std::size_t depth) {
     // The formulas within prose are separate, and need not be whole.
     for (Atoms& part : atom.parts) {
       try {
-        part = paired(atom.kind == Atom::Kind::prose ? part : std::move(part), depth + open.size() + 1);
+        part = paired(atom.kind == Atom::Kind::prose ? part : std::move(part),
+                      depth + open.size() + 1);
       } catch (const Unreadable&) {
         if (atom.kind != Atom::Kind::prose) throw;
       }
@@ -61,7 +63,8 @@ class Pairings {
  public:
   explicit Pairings(Span atoms) : atoms_(atoms), closes_(atoms.size()) {
     if (std::ranges::count(atoms, Atom::Kind::bar, &Atom::kind) > std::ptrdiff_t{most_bars})
-      throw Unreadable(place_of(atoms), fmt::format("this passes the limit of {} bars in one bracket", most_bars));
+      throw Unreadable(place_of(atoms),
+                       fmt::format("this passes the limit of {} bars in one bracket", most_bars));
     go_on(0, false);
   }
 
@@ -71,14 +74,19 @@ class Pairings {
   void go_on(std::size_t i, bool after_operand) {
     for (; i < atoms_.size() && atoms_[i].kind != Atom::Kind::bar; ++i) {
       const Atom& atom = atoms_[i];
-      const bool needs_operand = (atom.joins() && !atom.is("-")) || atom.kind == Atom::Kind::script || atom.is("!") || atom.is_punctuation();
-      if (needs_operand && i > 0 && atoms_[i - 1].kind == Atom::Kind::bar && !closes_[i - 1]) return;
+      const bool needs_operand = (atom.joins() && !atom.is("-")) ||
+                                 atom.kind == Atom::Kind::script || atom.is("!") ||
+                                 atom.is_punctuation();
+      if (needs_operand && i > 0 && atoms_[i - 1].kind == Atom::Kind::bar && !closes_[i - 1])
+        return;
       if (!open_.empty() && (atom.kind == Atom::Kind::relation || atom.is(","))) return;
       after_operand = !atom.joins() && !atom.is_punctuation();
     }
     if (i == atoms_.size() && open_.empty()) found.push_back(closes_);
     if (i == atoms_.size() || found.size() > 1) return;
-    if (++tries_ > most_tries) throw Unreadable(place_of(atoms_), "these bars can be paired in too many ways", R"(write \lvert x \rvert)");
+    if (++tries_ > most_tries)
+      throw Unreadable(place_of(atoms_), "these bars can be paired in too many ways",
+                       R"(write \lvert x \rvert)");
     const Atom& bar = atoms_[i];
     if (after_operand && bar.side >= 0 && !open_.empty() && open_.back()->word == bar.word) {
       const Atom* const opening = open_.back();
@@ -104,8 +112,11 @@ class Pairings {
 bool is_odd(Span atoms, const std::vector<bool>& closes) {
   for (std::size_t i = 0; i + 1 < atoms.size(); ++i) {
     if (atoms[i].kind != Atom::Kind::bar || closes[i] || atoms[i].side != 0) continue;
-    const auto after = std::find_if(atoms.begin() + static_cast<std::ptrdiff_t>(i) + 1, atoms.end(), [](const Atom& a) { return a.kind != Atom::Kind::digit; });
-    if (atoms[i + 1].kind == Atom::Kind::digit && after != atoms.end() && after->kind == Atom::Kind::bar) return true;
+    const auto after = std::find_if(atoms.begin() + static_cast<std::ptrdiff_t>(i) + 1, atoms.end(),
+                                    [](const Atom& a) { return a.kind != Atom::Kind::digit; });
+    if (atoms[i + 1].kind == Atom::Kind::digit && after != atoms.end() &&
+        after->kind == Atom::Kind::bar)
+      return true;
     if (atoms[i + 1].is("-") && i > 0 && !atoms[i - 1].joins()) return true;
   }
   return false;
@@ -113,7 +124,8 @@ bool is_odd(Span atoms, const std::vector<bool>& closes) {
 
 Atoms without_marks(Span atoms) {
   Atoms kept;
-  std::ranges::copy_if(atoms, std::back_inserter(kept), [](const Atom& atom) { return !atom.is_layout_mark(); });
+  std::ranges::copy_if(atoms, std::back_inserter(kept),
+                       [](const Atom& atom) { return !atom.is_layout_mark(); });
   return kept;
 }
 
@@ -130,7 +142,9 @@ Atoms with_bars_paired(Span marked) {
   const std::vector<std::vector<bool>> found = Pairings(atoms).found;
   if (found.empty()) throw Unreadable(first->place, "these bars do not pair up");
   if (found.size() > 1 && is_odd(atoms, found[0]))
-    throw Unreadable(first->place, "this is ambiguous: the bars may stand side by side or within one another", R"(write \lvert x \rvert, or \left| x \right|)");
+    throw Unreadable(first->place,
+                     "this is ambiguous: the bars may stand side by side or within one another",
+                     R"(write \lvert x \rvert, or \left| x \right|)");
   Atoms made;
   std::vector<std::size_t> open;
   for (std::size_t i = 0; i < atoms.size(); ++i) {
@@ -138,7 +152,8 @@ Atoms with_bars_paired(Span marked) {
       close_group(made, open.back(), atoms[i]);
       open.pop_back();
       // ||x|| is a norm.
-      if (Atoms& inside = made.back().parts[0]; made.back().word == "||" && inside.size() == 1 && inside[0].is(Atom::Kind::group, "||")) {
+      if (Atoms& inside = made.back().parts[0];
+          made.back().word == "||" && inside.size() == 1 && inside[0].is(Atom::Kind::group, "||")) {
         made.back().word = "‖‖";
         inside = Atoms(std::move(inside[0].parts[0]));
       }

@@ -18,10 +18,14 @@ std::optional<bool> Expander::are_alike(const Token& a, const Token& b) const {
 
 bool Expander::starts_conditional(const Token& token) {
   if (const Meaning macro = meaning_of(token))
-    return macro->is_alias && macro->body[0].word.starts_with("\\if") && !macro->body[0].is("\\iff");
-  if (token.kind != Token::Kind::command || !token.word.starts_with("\\if") || token.is("\\iff")) return false;
+    return macro->is_alias && macro->body[0].word.starts_with("\\if") &&
+           !macro->body[0].is("\\iff");
+  if (token.kind != Token::Kind::command || !token.word.starts_with("\\if") || token.is("\\iff"))
+    return false;
   if (is_among(token.word, R"( \iftrue \iffalse \ifx \if )")) return true;
-  if (is_among(token.word, R"( \ifdef \ifundef \ifdefmacro \ifdefempty \ifdefvoid \ifdefstring \ifdefequal )")) return false;
+  if (is_among(token.word,
+               R"( \ifdef \ifundef \ifdefmacro \ifdefempty \ifdefvoid \ifdefstring \ifdefequal )"))
+    return false;
   // Tests such as \ifthenelse take arguments, and have no \fi.
   const Token after = raw();
   push({after});
@@ -35,7 +39,8 @@ void Expander::skip_branch(const Token& from, bool to_the_end) {
     if (token.is("\\newif")) raw();
     depth += starts_conditional(token) ? 1 : token.is("\\fi") ? -1 : 0;
     if (depth < 0) conditionals_.pop_back();
-    if (depth < 0 || (depth == 0 && token.is("\\else") && !to_the_end)) return hidden.push_back(spanning(from.place, token.place));
+    if (depth < 0 || (depth == 0 && token.is("\\else") && !to_the_end))
+      return hidden.push_back(spanning(from.place, token.place));
   }
 }
 
@@ -51,7 +56,10 @@ Token Expander::expanded() {
 std::optional<std::string> Expander::take_digits() {
   std::string digits;
   Token token = expanded();
-  for (; token.kind == Token::Kind::character && std::isdigit(static_cast<unsigned char>(token.word[0])) != 0; token = expanded()) digits += token.word;
+  for (; token.kind == Token::Kind::character &&
+         std::isdigit(static_cast<unsigned char>(token.word[0])) != 0;
+       token = expanded())
+    digits += token.word;
   if (token.kind != Token::Kind::space) push({token});
   return digits.empty() || digits.size() > 9 ? std::nullopt : std::optional(digits);
 }
@@ -65,14 +73,16 @@ std::optional<bool> Expander::outcome_of(const Token& test) {
     const int sign = !a ? 2 : take_if("<") ? -1 : take_if("=") ? 0 : take_if(">") ? 1 : 2;
     if (sign != 2) push({not_space()});
     const auto b = sign == 2 ? std::nullopt : take_digits();
-    return b ? std::optional(std::clamp(std::stoi(*a) - std::stoi(*b), -1, 1) == sign) : std::nullopt;
+    return b ? std::optional(std::clamp(std::stoi(*a) - std::stoi(*b), -1, 1) == sign)
+             : std::nullopt;
   }
   if (!test.is("\\ifx") && !test.is("\\if")) return std::nullopt;
   const Token a = test.is("\\if") ? expanded() : raw();
   const Token b = test.is("\\if") ? expanded() : raw();
   if (b.kind > Token::Kind::paragraph) push({b});
   if (test.is("\\if")) return a.kind == Token::Kind::command ? std::nullopt : std::optional(a == b);
-  return is_among(b.word, R"( \undefined \@undefined \relax )") && meaning_of(a) ? false : are_alike(a, b);
+  return is_among(b.word, R"( \undefined \@undefined \relax )") && meaning_of(a) ? false
+                                                                                 : are_alike(a, b);
 }
 
 bool Expander::obey_conditional(const Token& token, bool is_negated) {
@@ -86,7 +96,8 @@ bool Expander::obey_conditional(const Token& token, bool is_negated) {
     if (conditionals_.empty()) return false;
     const bool is_known = conditionals_.back() == 0;
     if (token.is("\\fi")) conditionals_.pop_back();
-    if (token.is("\\else")) is_known ? skip_branch(token, true) : void(conditionals_.back() = ++branches_);
+    if (token.is("\\else"))
+      is_known ? skip_branch(token, true) : void(conditionals_.back() = ++branches_);
     return is_known;
   }
   if (!starts_conditional(token)) return false;

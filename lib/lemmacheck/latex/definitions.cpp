@@ -22,7 +22,8 @@ Tokens operator+(Tokens a, const Tokens& b) {
 
 bool say_the_same(const Macro& a, const Macro& b) {
   return written(a.body) == written(b.body) && a.delimiters.size() == b.delimiters.size() &&
-         written(a.first_by_default.value_or(Tokens())) == written(b.first_by_default.value_or(Tokens()));
+         written(a.first_by_default.value_or(Tokens())) ==
+             written(b.first_by_default.value_or(Tokens()));
 }
 
 }  // namespace
@@ -34,9 +35,11 @@ void Expander::define(std::string_view name, Macro macro) {
   macro.is_pinned = pins;
   const bool in_braces = !groups_.empty() && groups_.back().may_be_skipped;
   const bool may_be_skipped = in_braces || !doubtful_branches().empty();
-  if (!pins && may_be_skipped && (meaning ? !say_the_same(*meaning, macro) : is_known_command(name)))
+  if (!pins && may_be_skipped &&
+      (meaning ? !say_the_same(*meaning, macro) : is_known_command(name)))
     macro.doubt = "it depends on a condition that only TeX can decide";
-  if (!groups_.empty() && !is_global && !in_braces) groups_.back().outer_meanings.emplace_back(name, meaning);
+  if (!groups_.empty() && !is_global && !in_braces)
+    groups_.back().outer_meanings.emplace_back(name, meaning);
   meaning = std::make_shared<Macro>(std::move(macro));
 }
 
@@ -64,7 +67,8 @@ void Expander::define_command(const Token& token) {
   const Token name = defined_command(token);
   Macro macro;
   if (token.is("\\DeclareMathOperator")) {
-    macro.body = Tokens{token.implied("\\operatorname"), token.implied("{")} + argument(token) + Tokens{token.implied("}")};
+    macro.body = Tokens{token.implied("\\operatorname"), token.implied("{")} + argument(token) +
+                 Tokens{token.implied("}")};
   } else {
     macro = with_parameters(token);
     macro.body = argument(token);
@@ -77,7 +81,8 @@ void Expander::define_command(const Token& token) {
 }
 
 void Expander::define_with_pattern(const Token& token) {
-  const Token name = token.word.starts_with("\\cs") ? token.implied(kept("\\" + this->name(token))) : not_space();
+  const Token name =
+      token.word.starts_with("\\cs") ? token.implied(kept("\\" + this->name(token))) : not_space();
   Macro macro;
   for (Token part = raw(); !part.is("{"); part = raw()) {
     if (part.kind > Token::Kind::space) return push({part});
@@ -91,7 +96,8 @@ void Expander::define_with_pattern(const Token& token) {
   }
   macro.body = delimited(token, {token.implied("}")});
   const auto is_macro = [&](const Token& part) { return meaning_of(part) != nullptr; };
-  if (is_among(token.word, R"( \edef \xdef )") && std::ranges::any_of(macro.body, is_macro)) macro.doubt = needs_tex;
+  if (is_among(token.word, R"( \edef \xdef )") && std::ranges::any_of(macro.body, is_macro))
+    macro.doubt = needs_tex;
   is_global_ = is_global_ || is_among(token.word, R"( \gdef \xdef )");
   if (name.kind == Token::Kind::command) define(name.word, std::move(macro));
 }
@@ -106,7 +112,8 @@ void Expander::define_alias(const Token& token) {
   if (name.kind != Token::Kind::command) return;
   // This is how a paper frees a name for \newcommand.
   if (is_among(other.word, R"( \relax \undefined \@undefined )") && !pins) {
-    if (const Meaning before = meaning_of(name); !before || !before->is_pinned) macros_.erase(name.word);
+    if (const Meaning before = meaning_of(name); !before || !before->is_pinned)
+      macros_.erase(name.word);
     return;
   }
   define(name.word, meaning ? *meaning : Macro{.body = {other}, .is_alias = true});
@@ -123,7 +130,8 @@ void Expander::define_pair(const Token& token) {
   const Tokens right = argument(token);
   const Tokens after = has_ends ? argument(token) : Tokens();
   const Tokens inside = has_body ? argument(token) : Tokens{token.implied("#"), token.implied("1")};
-  macro.body = before + Tokens{token.implied("\\left")} + left + inside + Tokens{token.implied("\\right")} + right + after;
+  macro.body = before + Tokens{token.implied("\\left")} + left + inside +
+               Tokens{token.implied("\\right")} + right + after;
   define(name.word, std::move(macro));
 }
 

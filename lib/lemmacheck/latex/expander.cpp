@@ -97,8 +97,9 @@ auto Expander::meaning_of(const Token& token) const -> Meaning {
 
 void Expander::call(const Token& token, const Macro& macro) {
   if (!macro.doubt.empty()) {
-    throw Unreadable(token.place, fmt::format("the meaning of {} is not certain: {}", token.word, macro.doubt),
-                     fmt::format(R"(settle it above: % lemmacheck: \renewcommand{{{}}}{{...}})", token.word));
+    throw Unreadable(
+        token.place, fmt::format("the meaning of {} is not certain: {}", token.word, macro.doubt),
+        fmt::format(R"(settle it above: % lemmacheck: \renewcommand{{{}}}{{...}})", token.word));
   }
   if (macro.is_paired && !take_if("*")) optional_argument(token);
   std::vector<Tokens> arguments;
@@ -113,7 +114,8 @@ void Expander::call(const Token& token, const Macro& macro) {
     for (Token& made : arguments[0]) made.place = given ? made.place : token.place;
   }
   Tokens made;
-  for (auto part = macro.body.begin(); part != macro.body.end() && made.size() <= most_tokens_of_a_call; ++part) {
+  for (auto part = macro.body.begin();
+       part != macro.body.end() && made.size() <= most_tokens_of_a_call; ++part) {
     const bool is_parameter = part->is("#") && ++part != macro.body.end() && !part->is("#");
     if (part == macro.body.end()) break;
     if (const std::size_t i = part->word[0] - '1'; is_parameter && i < arguments.size()) {
@@ -124,14 +126,19 @@ void Expander::call(const Token& token, const Macro& macro) {
   }
   tokens_of_call_ += made.size() + 1;
   if ((tokens_in_all_ += made.size() + 1) > most_tokens_in_all) {
-    throw TooManyTokens(token.place, fmt::format("the paper's macros pass the limit of {} tokens", most_tokens_in_all));
+    throw TooManyTokens(token.place, fmt::format("the paper's macros pass the limit of {} tokens",
+                                                 most_tokens_in_all));
   }
-  if (token.depth < deepest_expansion && tokens_of_call_ <= most_tokens_of_a_call) return push(made);
-  std::erase_if(files_.back().pending, [&](const Token& t) { return t.place.data() == token.place.data() && t.kind != Kind::end; });
-  throw Unreadable(token.place,
-                   fmt::format("{} does not end: it passes the limit of {} nested macros or {} tokens",
-                               token.word, deepest_expansion, most_tokens_of_a_call),
-                   "a macro cannot call itself");
+  if (token.depth < deepest_expansion && tokens_of_call_ <= most_tokens_of_a_call)
+    return push(made);
+  std::erase_if(files_.back().pending, [&](const Token& t) {
+    return t.place.data() == token.place.data() && t.kind != Kind::end;
+  });
+  throw Unreadable(
+      token.place,
+      fmt::format("{} does not end: it passes the limit of {} nested macros or {} tokens",
+                  token.word, deepest_expansion, most_tokens_of_a_call),
+      "a macro cannot call itself");
 }
 
 bool Expander::expand(const Token& token) {
@@ -162,12 +169,14 @@ bool Expander::expand(const Token& token) {
 
 void Expander::end_group() {
   auto& saved = groups_.back().outer_meanings;
-  for (auto outer = saved.rbegin(); outer != saved.rend(); ++outer) macros_[outer->first] = outer->second;
+  for (auto outer = saved.rbegin(); outer != saved.rend(); ++outer)
+    macros_[outer->first] = outer->second;
   groups_.pop_back();
 }
 
 void Expander::end_environment() {
-  for (bool ended = false; !ended && !groups_.empty(); end_group()) ended = groups_.back().is_environment;
+  for (bool ended = false; !ended && !groups_.empty(); end_group())
+    ended = groups_.back().is_environment;
 }
 
 void Expander::expand_environment(const Token& command, const std::string& name) {
@@ -180,10 +189,14 @@ Token Expander::next() {
     const Token token = raw();
     if (expand(token) || obey_definition(token)) continue;
     if (token.kind == Kind::space || token.kind == Kind::directive) return token;
-    const bool closes = (token.is("}") || token.is("\\endgroup") || token.is("\\egroup")) && !groups_.empty() && !groups_.back().is_environment;
-    if (token.is("{") || token.is("\\begingroup") || token.is("\\bgroup")) groups_.push_back({.may_be_skipped = is_after_test_ && token.is("{")});
+    const bool closes = (token.is("}") || token.is("\\endgroup") || token.is("\\egroup")) &&
+                        !groups_.empty() && !groups_.back().is_environment;
+    if (token.is("{") || token.is("\\begingroup") || token.is("\\bgroup"))
+      groups_.push_back({.may_be_skipped = is_after_test_ && token.is("{")});
     is_after_test_ = closes ? groups_.back().may_be_skipped
-                            : token.kind == Kind::command && (in_preamble || is_after_test_ || is_among(token.word.substr(0, 3), R"( \if \If \@i )"));
+                            : token.kind == Kind::command &&
+                                  (in_preamble || is_after_test_ ||
+                                   is_among(token.word.substr(0, 3), R"( \if \If \@i )"));
     if (closes) end_group();
     return token;
   }

@@ -40,14 +40,17 @@ class Collector {
     }
     if (token.kind == Token::Kind::end || token.kind == Token::Kind::paragraph) {
       input_.push({token});
-      if (!ends_.empty() && !formula_.fault) formula_.fault.emplace(formula_.place, "this formula is never closed");
+      if (!ends_.empty() && !formula_.fault)
+        formula_.fault.emplace(formula_.place, "this formula is never closed");
       return false;
     }
-    if (depth_ <= 0 && token.is("$") && (ends_ == "$" || (ends_ == "$$" && input_.take_if("$")))) return false;
+    if (depth_ <= 0 && token.is("$") && (ends_ == "$" || (ends_ == "$$" && input_.take_if("$"))))
+      return false;
     if (token.kind == Token::Kind::command && token.is(ends_)) return false;
     if (token.is("\\begin") || token.is("\\end")) return add_environment(token);
     if (formula_.tokens.size() >= longest_formula)
-      throw Unreadable(formula_.place, fmt::format("this formula passes the limit of {} tokens", longest_formula));
+      throw Unreadable(formula_.place,
+                       fmt::format("this formula passes the limit of {} tokens", longest_formula));
     depth_ += token.is("{") ? 1 : token.is("}") ? -1 : 0;
     formula_.tokens.push_back(token);
     if (token.kind == Token::Kind::command) brace_arguments(token);
@@ -62,7 +65,8 @@ class Collector {
     if (!is_known_environment(name) && input_.defines_environment(name)) {
       // One that ends here without having begun here is the one that opened the formula.
       own_environments_ += token.is("\\begin") ? 1 : -1;
-      if (own_environments_ < 0) input_.push({{Token::Kind::command, closes_environment, token.place}});
+      if (own_environments_ < 0)
+        input_.push({{Token::Kind::command, closes_environment, token.place}});
       input_.expand_environment(token, name);
       return true;
     }
@@ -77,7 +81,8 @@ class Collector {
     if (count == 0) return;
     Tokens braced;
     input_.take_if("*");
-    if (const auto option = has_option(command.word) ? input_.optional_argument(command) : std::nullopt) {
+    if (const auto option =
+            has_option(command.word) ? input_.optional_argument(command) : std::nullopt) {
       braced = *option;
       braced.insert(braced.begin(), {command.implied("["), command.implied("{")});
       braced.insert(braced.end(), {command.implied("}"), command.implied("]")});
@@ -100,7 +105,8 @@ class Collector {
 
 }  // namespace
 
-Formula take_formula(Expander& input, const Token& opening, std::string_view ends, Tokens* directives) {
+Formula take_formula(Expander& input, const Token& opening, std::string_view ends,
+                     Tokens* directives) {
   return Collector(input, opening, ends, directives).take();
 }
 
@@ -108,7 +114,8 @@ Formula formula_in(Expander& input, std::string_view text) {
   const std::size_t dollars = text.starts_with("$$") && text.size() > 3 ? 2 : 1;
   input.open(text.substr(dollars, text.size() - 2 * dollars));
   Formula formula = take_formula(input, {.place = text}, "", nullptr);
-  if (input.raw().kind != Token::Kind::end) formula.fault.emplace(text, "a formula cannot hold a blank line");
+  if (input.raw().kind != Token::Kind::end)
+    formula.fault.emplace(text, "a formula cannot hold a blank line");
   input.close();
   return formula;
 }
@@ -117,7 +124,8 @@ std::string_view between_dollars(std::string_view text) {
   const std::string_view dollars = text.substr(0, text.starts_with("$$") ? 2 : 1);
   int depth = 0;
   for (std::size_t i = dollars.size(); i < text.size(); ++i) {
-    if (depth <= 0 && text.substr(i).starts_with(dollars)) return text.substr(0, i + dollars.size());
+    if (depth <= 0 && text.substr(i).starts_with(dollars))
+      return text.substr(0, i + dollars.size());
     depth += text[i] == '{' ? 1 : text[i] == '}' ? -1 : 0;
     if (text[i] == '\\') ++i;
   }

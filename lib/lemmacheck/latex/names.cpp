@@ -35,8 +35,10 @@ constexpr std::string_view lookalikes = "ΑAΒBΕEΖZΗHΙIΚKΜMΝNΟOΡPΤTΧX
 
 using Words = std::vector<std::string>;
 
-std::string normalised(const std::string& text, utf8proc_uint8_t* (*form)(const utf8proc_uint8_t*)) {
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> made(form(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
+std::string normalised(const std::string& text,
+                       utf8proc_uint8_t* (*form)(const utf8proc_uint8_t*)) {
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> made(
+      form(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
   return made ? reinterpret_cast<const char*>(made.get()) : text;
 }
 
@@ -62,7 +64,8 @@ Words spellings_of_subscript(const std::string& subscript) {
   Words all = each_with_each({"_"}, spellings_of_letter(subscript));
   if (subscript.find_first_not_of("0123456789") != subscript.npos) return all;
   std::string lowered;
-  for (const char digit : subscript) lowered += fmt::format("\xE2\x82{}", static_cast<char>(0x80 + digit - '0'));
+  for (const char digit : subscript)
+    lowered += fmt::format("\xE2\x82{}", static_cast<char>(0x80 + digit - '0'));
   all.insert(all.end(), {subscript, lowered});
   return all;
 }
@@ -70,14 +73,17 @@ Words spellings_of_subscript(const std::string& subscript) {
 std::string letters(std::string_view word, std::string_view font_of_a_word) {
   const auto command_for = [](std::string_view letter) -> std::string {
     auto row = std::ranges::find(greek, letter, &Letter::letter);
-    if (row == std::end(greek)) row = std::ranges::find_if(greek, [&](const Letter& l) { return l.command == letter || l.variant == letter; });
+    if (row == std::end(greek))
+      row = std::ranges::find_if(
+          greek, [&](const Letter& l) { return l.command == letter || l.variant == letter; });
     return row == std::end(greek) || letter.empty() ? "" : fmt::format("\\{} ", row->command);
   };
   if (std::string whole = command_for(word); !whole.empty()) return whole;
   std::string out;
   int count = 0;
   for (; !word.empty(); ++count) {
-    const std::string_view letter = word.substr(0, std::max(1, std::countl_one(static_cast<unsigned char>(word[0]))));
+    const std::string_view letter =
+        word.substr(0, std::max(1, std::countl_one(static_cast<unsigned char>(word[0]))));
     word.remove_prefix(letter.size());
     if (const std::string command = command_for(letter); !command.empty()) {
       out += command;
@@ -88,21 +94,30 @@ std::string letters(std::string_view word, std::string_view font_of_a_word) {
       out += letter == "_" ? "\\_" : letter;
     }
   }
-  return count > 1 && out.find_first_not_of("0123456789") != out.npos ? fmt::format("\\{}{{{}}}", font_of_a_word, out) : out;
+  return count > 1 && out.find_first_not_of("0123456789") != out.npos
+             ? fmt::format("\\{}{{{}}}", font_of_a_word, out)
+             : out;
 }
 
 std::string dressed(std::string_view dressing, const std::string& text) {
-  const auto named = std::ranges::find(dressings, dressing, &std::pair<std::string_view, std::string_view>::first);
+  const auto named =
+      std::ranges::find(dressings, dressing, &std::pair<std::string_view, std::string_view>::first);
   const bool is_greek = dressing == "bold" && text.starts_with('\\');
-  return fmt::format("\\{}{{{}}}", is_greek ? "boldsymbol" : named == std::end(dressings) ? dressing : named->second, text);
+  return fmt::format("\\{}{{{}}}",
+                     is_greek                       ? "boldsymbol"
+                     : named == std::end(dressings) ? dressing
+                                                    : named->second,
+                     text);
 }
 
 }  // namespace
 
 std::string letter_spelled(std::string_view word) {
-  if (word.size() == 1) return std::string(std::isalpha(static_cast<unsigned char>(word[0])) != 0 ? word : "");
+  if (word.size() == 1)
+    return std::string(std::isalpha(static_cast<unsigned char>(word[0])) != 0 ? word : "");
   for (const Letter& row : greek) {
-    if (word == row.letter || (word.starts_with('\\') && word.substr(1) == row.command)) return std::string(row.letter);
+    if (word == row.letter || (word.starts_with('\\') && word.substr(1) == row.command))
+      return std::string(row.letter);
   }
   return word == "ϵ" ? "ε" : "";
 }
@@ -133,9 +148,16 @@ std::string as_latex(const Name& name) {
   std::string text = letters(name.base, "mathit");
   if (!name.font.empty()) text = dressed(name.font, text);
   for (const std::string& accent : name.accents) text = dressed(accent, text);
-  if (!name.subscript.empty()) text = fmt::format("{{{}}}_{{{}}}", text, letters(name.subscript, "mathit"));
-  if (!name.mark.empty()) text = fmt::format("{{{}}}^{{{}}}", text, name.mark == "star" ? "*" : name.mark == "plus" ? "+" : "-");
-  return name.primes > 0 && text.ends_with('}') ? fmt::format("{{{}}}{}", text, std::string(name.primes, '\'')) : text + std::string(name.primes, '\'');
+  if (!name.subscript.empty())
+    text = fmt::format("{{{}}}_{{{}}}", text, letters(name.subscript, "mathit"));
+  if (!name.mark.empty())
+    text = fmt::format("{{{}}}^{{{}}}", text,
+                       name.mark == "star"   ? "*"
+                       : name.mark == "plus" ? "+"
+                                             : "-");
+  return name.primes > 0 && text.ends_with('}')
+             ? fmt::format("{{{}}}{}", text, std::string(name.primes, '\''))
+             : text + std::string(name.primes, '\'');
 }
 
 std::string name_as_latex(std::string_view spelling) {
@@ -156,8 +178,10 @@ std::string name_as_latex(std::string_view spelling) {
   for (const char* accent : {"hat", "tilde", "bar", "check", "vec", "under"}) {
     if (take(accent)) name.accents.emplace_back(accent);
   }
-  for (const auto& [font, command] : dressings) name.font = name.font.empty() && take(font) ? font : name.font;
-  for (const char* mark : {"star", "plus", "minus"}) name.mark = name.mark.empty() && take(mark) ? mark : name.mark;
+  for (const auto& [font, command] : dressings)
+    name.font = name.font.empty() && take(font) ? font : name.font;
+  for (const char* mark : {"star", "plus", "minus"})
+    name.mark = name.mark.empty() && take(mark) ? mark : name.mark;
   // b1, b₁ and b_1 all get a subscript.
   const std::size_t split = std::min(word.find_first_of("_0123456789"), word.find("\xE2\x82"));
   const bool has_subscript = split > 0 && split != word.npos && word.substr(split) != "_";

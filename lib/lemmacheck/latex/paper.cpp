@@ -14,7 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string without_star(const std::string& name) { return name.substr(0, name.size() - (name.ends_with('*') ? 1 : 0)); }
+std::string without_star(const std::string& name) {
+  return name.substr(0, name.size() - (name.ends_with('*') ? 1 : 0));
+}
 
 class Walker {
  public:
@@ -57,7 +59,8 @@ class Walker {
 
   bool belongs_in_formula(const Token& token) const {
     const std::optional<Atom> atom = plain_atom(token.word);
-    return atom && atom->kind == Atom::Kind::relation && (token.kind == Token::Kind::command || check_scope_.environment != scope_);
+    return atom && atom->kind == Atom::Kind::relation &&
+           (token.kind == Token::Kind::command || check_scope_.environment != scope_);
   }
 
   Scope scope() const { return {scope_, input_.doubtful_branches()}; }
@@ -65,10 +68,15 @@ class Walker {
   /// Whatever the cause, no comment of ours is ignored in silence.
   void list_comments_passed_over() {
     for (const std::string_view comment : comments_for_us(paper_.sources->text())) {
-      const auto hides = [&](std::string_view text) { return text.data() <= comment.data() && comment.data() < text.data() + text.size(); };
-      if (obeyed_.contains(comment.data() + comment.size()) || std::ranges::any_of(input_.hidden, hides)) continue;
+      const auto hides = [&](std::string_view text) {
+        return text.data() <= comment.data() && comment.data() < text.data() + text.size();
+      };
+      if (obeyed_.contains(comment.data() + comment.size()) ||
+          std::ranges::any_of(input_.hidden, hides))
+        continue;
       paper_.faults.emplace_back(comment, "this comment was not obeyed",
-                                 "begin it with '% lemmacheck: ', and see that it is in no unused macro or unclosed conditional");
+                                 "begin it with '% lemmacheck: ', and see that it is in no unused "
+                                 "macro or unclosed conditional");
     }
   }
 
@@ -88,18 +96,22 @@ class Walker {
     if (token.is("\\begin")) return begin(token, input_.name(token));
     if (token.is("\\end")) return end(token, input_.name(token));
     if (token.is(closes_environment)) return leave(token.depth);
-    if (const std::string name(token.word.substr(1)); is_among(without_star(name), display_environments))
+    if (const std::string name(token.word.substr(1));
+        is_among(without_star(name), display_environments))
       return add_formula(token, input_.kept("\\end" + name), without_star(name));
     if (token.is("\\documentclass") && !has_begun_) input_.in_preamble = true;
     if (files_.obey(token)) return;
     if (token.is("\\endinput")) return end_file();
-    if (token.is("\\AtBeginDocument")) std::ranges::copy(input_.argument(token), std::back_inserter(at_begin_document_));
+    if (token.is("\\AtBeginDocument"))
+      std::ranges::copy(input_.argument(token), std::back_inserter(at_begin_document_));
     if (token.is("\\excludecomment")) verbatim_ += input_.name(token) + ' ';
     if (token.is("\\includecomment")) {
       const std::string name = input_.name(token);
-      if (const std::size_t at = verbatim_.find(' ' + name + ' '); at != verbatim_.npos) verbatim_.erase(at, name.size() + 1);
+      if (const std::size_t at = verbatim_.find(' ' + name + ' '); at != verbatim_.npos)
+        verbatim_.erase(at, name.size() + 1);
     }
-    if (is_among(token.word, R"( \verb \lstinline \url \href )") && token.depth == 0) return skip_verbatim_argument();
+    if (is_among(token.word, R"( \verb \lstinline \url \href )") && token.depth == 0)
+      return skip_verbatim_argument();
     if (is_among(token.word, R"( \section \subsection \chapter )")) drop_check();
     if (token.is("\\title")) read_title(token);
   }
@@ -108,7 +120,8 @@ class Walker {
   void read_title(const Token& token) {
     input_.optional_argument(token);
     const std::string title = input_.name(token);
-    if (title.find_first_of("\\${}~") == title.npos && is_utf8(title)) paper_.title = without_margins(title);
+    if (title.find_first_of("\\${}~") == title.npos && is_utf8(title))
+      paper_.title = without_margins(title);
   }
 
   void begin(const Token& token, const std::string& name) {
@@ -128,7 +141,8 @@ class Walker {
     }
     input_.begin_environment();
     environments_.push_back(name);
-    paper_.outer_scopes.push_back(std::exchange(scope_, static_cast<int>(paper_.outer_scopes.size())));
+    paper_.outer_scopes.push_back(
+        std::exchange(scope_, static_cast<int>(paper_.outer_scopes.size())));
     input_.expand_environment(token, name);
   }
 
@@ -137,7 +151,8 @@ class Walker {
     if (name == "document") return end_file();
     const auto open = std::find(environments_.rbegin(), environments_.rend(), name);
     if (open == environments_.rend()) return;
-    input_.push({{Token::Kind::command, closes_environment, token.place, static_cast<int>(environments_.rend() - open)}});
+    input_.push({{Token::Kind::command, closes_environment, token.place,
+                  static_cast<int>(environments_.rend() - open)}});
     input_.expand_environment(token, name);
   }
 
@@ -153,7 +168,8 @@ class Walker {
 
   void drop_check(const std::string& cause = "no formula follows this check") {
     if (const auto check = std::exchange(check_, std::nullopt))
-      paper_.faults.emplace_back(*check, cause, "a formula has one check, on a line of its own above it");
+      paper_.faults.emplace_back(*check, cause,
+                                 "a formula has one check, on a line of its own above it");
   }
 
   void obey_directive(std::string_view text) {
@@ -162,8 +178,11 @@ class Walker {
       drop_check();
       check_ = text;
       check_scope_ = scope();
-      const bool follows_formula = !end_of_formula_.empty() && end_of_formula_.data() < text.data() && spanning(end_of_formula_, text).find('\n') == text.npos;
-      if (follows_formula) drop_check("this check may be about the formula before it or the one after it");
+      const bool follows_formula = !end_of_formula_.empty() &&
+                                   end_of_formula_.data() < text.data() &&
+                                   spanning(end_of_formula_, text).find('\n') == text.npos;
+      if (follows_formula)
+        drop_check("this check may be about the formula before it or the one after it");
     } else if (without_margins(text).starts_with('\\')) {
       pin_definition(text);
     } else if (!without_margins(text).empty()) {
@@ -178,7 +197,8 @@ class Walker {
       Token token = input_.next();
       while (token.kind == Token::Kind::space) token = input_.next();
       if (token.kind != Token::Kind::end)
-        throw Unreadable(token.place, "expected a definition", R"(write it as in: % lemmacheck: \renewcommand{\gap}{\Delta})");
+        throw Unreadable(token.place, "expected a definition",
+                         R"(write it as in: % lemmacheck: \renewcommand{\gap}{\Delta})");
     } catch (const Unreadable& fault) {
       paper_.faults.push_back(fault);
     }
@@ -204,11 +224,13 @@ class Walker {
     formula.environment = environment;
     for (const Token& directive : directives) obey_directive(directive.word);
     if (!environment.empty()) end_of_formula_ = formula.end;
-    if (check_ && check_scope_.branches != scope().branches) drop_check("only TeX can decide which formula follows this check");
+    if (check_ && check_scope_.branches != scope().branches)
+      drop_check("only TeX can decide which formula follows this check");
     const auto check = std::exchange(check_, std::nullopt);
     if (check) add_directive(*check);
     if (check || (!environment.empty() && !input_.in_preamble))
-      paper_.formulas.push_back({std::move(formula), scope(), paper_.directives.size(), check.has_value()});
+      paper_.formulas.push_back(
+          {std::move(formula), scope(), paper_.directives.size(), check.has_value()});
   }
 
   Paper paper_;
@@ -230,7 +252,8 @@ class Walker {
 bool Paper::is_in_sight(const Directive& directive, const Scope& scope) const {
   int environment = scope.environment;
   while (environment > directive.scope.environment) environment = outer_scopes[environment];
-  return environment == directive.scope.environment && std::ranges::includes(scope.branches, directive.scope.branches);
+  return environment == directive.scope.environment &&
+         std::ranges::includes(scope.branches, directive.scope.branches);
 }
 
 std::optional<std::string_view> after_check(std::string_view directive) {
@@ -238,7 +261,9 @@ std::optional<std::string_view> after_check(std::string_view directive) {
   directive = without_margins(directive);
   if (!directive.starts_with(word)) return std::nullopt;
   directive.remove_prefix(word.size());
-  return directive.empty() || std::isalnum(static_cast<unsigned char>(directive[0])) == 0 ? std::optional(directive) : std::nullopt;
+  return directive.empty() || std::isalnum(static_cast<unsigned char>(directive[0])) == 0
+             ? std::optional(directive)
+             : std::nullopt;
 }
 
 Paper read_paper(const fs::path& file, std::span<const fs::path> folders) {

@@ -9,19 +9,22 @@ namespace {
 
 /// Those that have commands in LaTeX, and are never a paper's own names.
 constexpr std::string_view operator_words =
-    " log ln lg exp sin cos tan cot sinh cosh tanh arcsin arccos arctan det min max sup inf argmin argmax Pr ";
-constexpr std::string_view entry_by_entry = " log ln exp sin cos tan sinh cosh tanh arcsin arccos arctan sqrt ";
+    " log ln lg exp sin cos tan cot sinh cosh tanh arcsin arccos arctan det min max sup inf argmin "
+    "argmax Pr ";
+constexpr std::string_view entry_by_entry =
+    " log ln exp sin cos tan sinh cosh tanh arcsin arccos arctan sqrt ";
 
 std::string function_spelled(const std::string& word) {
   static const std::map<std::string, std::string> others{
-      {"ln", "log"}, {"tr", "trace"}, {"Tr", "trace"}, {"Trace", "trace"}, {"KL", "kl"}, {"Diag", "diag"},
-      {"sup", "max"}, {"inf", "min"}, {"Sign", "sign"}};
+      {"ln", "log"},    {"tr", "trace"}, {"Tr", "trace"}, {"Trace", "trace"}, {"KL", "kl"},
+      {"Diag", "diag"}, {"sup", "max"},  {"inf", "min"},  {"Sign", "sign"}};
   return others.contains(word) ? others.at(word) : word;
 }
 
 /// E, P or Var, if the name is a usual way to write it.
 std::string moment_spelled(const Name& name, Span rest) {
-  const bool is_dressed = is_among(name.font, " bb bold rm sf ") || (name.font.empty() && !rest.empty() && is_bracket(rest[0]));
+  const bool is_dressed = is_among(name.font, " bb bold rm sf ") ||
+                          (name.font.empty() && !rest.empty() && is_bracket(rest[0]));
   if (!name.is_bare()) return {};
   if (is_among(name.base, " Pr Prob ") || (name.base == "P" && is_dressed)) return "P";
   if (is_among(name.base, " Var var ") || (name.base == "V" && name.font == "bb")) return "Var";
@@ -29,95 +32,137 @@ std::string moment_spelled(const Name& name, Span rest) {
 }
 
 bool has_top_level(Span atoms, std::string_view signs) {
-  return std::ranges::any_of(atoms, [&](const Atom& a) { return a.is(a.word) && is_among(a.word, signs); });
-}
-
-/// Outside the reach of any big operator there.
-bool has_name(Span atoms, const Name& name) {
-  for (const Atom& atom : atoms) {
-    if (atom.is("sum") || atom.is("prod") || is_among(atom.word, " min max sup inf arg argmin argmax ")) return false;
-    if ((atom.kind == Atom::Kind::letter && atom.name == name) || std::ranges::any_of(atom.parts, [&](Span part) { return has_name(part, name); })) return true;
-  }
-  return false;
+  return std::ranges::any_of(
+      atoms, [&](const Atom& a) { return a.is(a.word) && is_among(a.word, signs); });
 }
 
 bool is_differential(Span atoms, std::size_t i) {
-  return i + 1 < atoms.size() && atoms[i].is(Atom::Kind::letter, "d") && atoms[i].name.is_bare() && atoms[i + 1].kind == Atom::Kind::letter;
+  return i + 1 < atoms.size() && atoms[i].is(Atom::Kind::letter, "d") && atoms[i].name.is_bare() &&
+         atoms[i + 1].kind == Atom::Kind::letter;
 }
 
 }  // namespace
 
-bool Reader::is_operator_word(const Name& name) { return name.is_bare() && is_among(name.base, operator_words); }
+bool has_name(Span atoms, const Name& name) {
+  for (const Atom& atom : atoms) {
+    if (atom.is("sum") || atom.is("prod") ||
+        is_among(atom.word, " min max sup inf arg argmin argmax "))
+      return false;
+    if ((atom.kind == Atom::Kind::letter && atom.name == name) ||
+        std::ranges::any_of(atom.parts, [&](Span part) { return has_name(part, name); }))
+      return true;
+  }
+  return false;
+}
+
+bool Reader::is_operator_word(const Name& name) {
+  return name.is_bare() && is_among(name.base, operator_words);
+}
 
 bool Reader::starts_function(Span rest) {
   const Atom& atom = rest[0];
   if (atom.kind != Atom::Kind::letter) return atom.is("sum") || atom.is("prod") || atom.is("int");
   if (is_operator_word(atom.name) || atom.word == "arg") return true;
-  if (const auto found = find(atom.name, atom.place)) return found->declared.kind == Declared::Kind::function;
-  return !moment_spelled(atom.name, rest.subspan(1)).empty() || (atom.name.is_word() && declarations_.has_function(function_spelled(atom.word)));
+  if (const auto found = find(atom.name, atom.place))
+    return found->declared.kind == Declared::Kind::function;
+  return !moment_spelled(atom.name, rest.subspan(1)).empty() ||
+         (atom.name.is_word() && declarations_.has_function(function_spelled(atom.word)));
 }
 
 /// What a name means when it is not declared.
-std::optional<Value> Reader::standard(const Name& name, Scripts& scripts, Span& rest, std::string_view place) {
+std::optional<Value> Reader::standard(const Name& name, Scripts& scripts, Span& rest,
+                                      std::string_view place) {
   if (!name.is_bare()) return std::nullopt;
-  const std::string subscript = scripts.below.size() == 1 ? as_part_of_name(scripts.below[0]).value_or("?") : "";
+  const std::string subscript =
+      scripts.below.size() == 1 ? as_part_of_name(scripts.below[0]).value_or("?") : "";
   const bool is_plain = is_among(name.font + "-", " - rm- ");
-  if (const std::string moment = moment_spelled(name, rest); !moment.empty()) return mean(moment, scripts, rest, place);
+  if (const std::string moment = moment_spelled(name, rest); !moment.empty())
+    return mean(moment, scripts, rest, place);
   if (is_plain && scripts.below.empty() && (name.base == "e" || name.base == "π"))
-    return with_scripts({name.base == "π" ? "pi" : find({"e"}, place) ? "exp(1)" : "e"}, scripts, rest);
-  if (auto marked = is_among(name.base, " 1 I χ ind Ind ") ? indicator(scripts, rest) : std::nullopt) return marked;
+    return with_scripts({name.base == "π"     ? "pi"
+                         : find({"e"}, place) ? "exp(1)"
+                                              : "e"},
+                        scripts, rest);
+  if (auto marked =
+          is_among(name.base, " 1 I χ ind Ind ") ? indicator(scripts, rest) : std::nullopt)
+    return marked;
   if (name.base == "1") {
-    if (scripts.below.size() != 1) throw Unreadable(place, "this is no indicator, and the size of a vector of ones is not known", R"(write \mathbf{1}_d, or \mathbf{1}\{x > 0\})");
+    if (scripts.below.size() != 1)
+      throw Unreadable(place, "this is no indicator, and the size of a vector of ones is not known",
+                       R"(write \mathbf{1}_d, or \mathbf{1}\{x > 0\})");
     const Value size = scalar(prepared(std::exchange(scripts.below, {})[0]));
     return with_scripts(call("ones", {size}), scripts, rest);
   }
   // With another subscript, I is more often an arm.
-  if (name.base == "I" && name.font != "bb" && is_among(subscript, " d n m k K N p ") && declarations_.declared(subscript) && std::ranges::count(indices_, subscript, &Index::spelling) == 0)
+  if (name.base == "I" && name.font != "bb" && is_among(subscript, " d n m k K N p ") &&
+      declarations_.declared(subscript) &&
+      std::ranges::count(indices_, subscript, &Index::spelling) == 0)
     return scripts.below.clear(), with_scripts(call("eye", {{subscript}}), scripts, rest);
   if (name.base == "nabla") return gradient(scripts, rest, place);
-  if (name.base == "D" && is_among(subscript, " KL kl ")) return scripts.below.clear(), applied("kl", scripts, rest, place);
+  if (name.base == "D" && is_among(subscript, " KL kl "))
+    return scripts.below.clear(), applied("kl", scripts, rest, place);
   if (name.base == "λ" && is_among(subscript, " min max ") && !rest.empty() && is_bracket(rest[0]))
     return scripts.below.clear(), applied("eig" + subscript, scripts, rest, place);
   const std::string function = function_spelled(name.base);
   if (is_among(function, " min max argmin argmax ")) return extreme(function, scripts, rest, place);
-  if (name.is_word() && declarations_.has_function(function)) return applied(function, scripts, rest, place);
+  if (name.is_word() && declarations_.has_function(function))
+    return applied(function, scripts, rest, place);
   if (!is_operator_word(name)) return std::nullopt;
-  throw name.base == "lg" ? ambiguous(place, "log2", "log10") : Unreadable(place, fmt::format("\\{} is not read", name.base));
+  throw name.base == "lg" ? ambiguous(place, "log2", "log10")
+                          : Unreadable(place, fmt::format("\\{} is not read", name.base));
 }
 
 Value Reader::bare_operand(const std::string& function, Span& rest, std::string_view place) {
-  const auto shown = [&](const std::string& text) { return function == "E" || function == "Var" ? fmt::format("{}[{}]", function, text) : fmt::format("{}({})", function, text); };
+  const auto shown = [&](const std::string& text) {
+    return function == "E" || function == "Var" ? fmt::format("{}[{}]", function, text)
+                                                : fmt::format("{}({})", function, text);
+  };
   const Value operand = factor(rest);
-  const bool goes_on = function != "E" && !rest.empty() && !rest[0].joins() && !rest[0].is_punctuation() && !starts_function(rest);
+  const bool goes_on = function != "E" && !rest.empty() && !rest[0].joins() &&
+                       !rest[0].is_punctuation() && !starts_function(rest);
   // Papers write log 1/x and log T/δ for the logarithm of the quotient.
-  const bool is_reciprocal = function == "log" && rest.size() > 1 && rest[0].is("/") &&
-                             (std::isdigit(static_cast<unsigned char>(operand.text[0])) != 0 || rest[1].word == "δ");
+  const bool is_reciprocal =
+      function == "log" && rest.size() > 1 && rest[0].is("/") &&
+      (std::isdigit(static_cast<unsigned char>(operand.text[0])) != 0 || rest[1].word == "δ");
   if (!goes_on && !is_reciprocal) return operand;
   const std::string_view sign = is_reciprocal ? "/" : "*";
   rest = rest.subspan(is_reciprocal ? 1 : 0);
   const std::string more = factor(rest).at(Tie::power);
-  throw ambiguous(place, shown(fmt::format("{} {} {}", operand.at(Tie::product), sign, more)), fmt::format("{} {} {}", shown(operand.text), sign, more));
+  throw ambiguous(place, shown(fmt::format("{} {} {}", operand.at(Tie::product), sign, more)),
+                  fmt::format("{} {} {}", shown(operand.text), sign, more));
 }
 
 Value Reader::applied(std::string function, Scripts scripts, Span& rest, std::string_view place) {
-  const std::optional<Value> base = function == "log" && scripts.below.size() == 1 ? std::optional(scalar(prepared(std::exchange(scripts.below, {})[0]))) : std::nullopt;
-  if (!scripts.below.empty()) throw Unreadable(scripts.place, fmt::format("{} takes no subscript", function));
+  const std::optional<Value> base =
+      function == "log" && scripts.below.size() == 1
+          ? std::optional(scalar(prepared(std::exchange(scripts.below, {})[0])))
+          : std::nullopt;
+  if (!scripts.below.empty())
+    throw Unreadable(scripts.place, fmt::format("{} takes no subscript", function));
   for (const Span exponent : scripts.above) {
-    if (exponent[0].is("-") || exponent[0].is(Atom::Kind::group, "()")) throw ambiguous(place, "a power of the value", "an inverse or an iterate");
+    if (exponent[0].is("-") || exponent[0].is(Atom::Kind::group, "()"))
+      throw ambiguous(place, "a power of the value", "an inverse or an iterate");
   }
   Span after = rest.subspan(std::min<std::size_t>(rest.size(), 1));
   Scripts later = take_scripts(after);
-  const bool has_brackets = !rest.empty() && is_bracket(rest[0]) && (after.empty() || !after[0].is("!"));
+  const bool has_brackets =
+      !rest.empty() && is_bracket(rest[0]) && (after.empty() || !after[0].is("!"));
   const bool outside = std::exchange(is_entrywise_, is_entrywise_ || function == "diag");
-  std::vector<Value> operands = has_brackets ? arguments(rest[0]) : std::vector{bare_operand(function, rest, place)};
+  std::vector<Value> operands =
+      has_brackets ? arguments(rest[0]) : std::vector{bare_operand(function, rest, place)};
   is_entrywise_ = outside;
-  if (operands[0].axes == 2 && is_among(function, entry_by_entry)) throw Unreadable(place, fmt::format("{} of a matrix is not read", function));
+  if (operands[0].axes == 2 && is_among(function, entry_by_entry))
+    throw Unreadable(place, fmt::format("{} of a matrix is not read", function));
   if (has_brackets && (function == "log" || function == "trace") && !later.above.empty()) {
     const Value power = sum(prepared(later.above[0]));
-    throw ambiguous(place, fmt::format("{}({})^{}", function, operands[0].text, power.at(Tie::atom)), fmt::format("{}({}^{})", function, operands[0].at(Tie::atom), power.at(Tie::atom)));
+    throw ambiguous(
+        place, fmt::format("{}({})^{}", function, operands[0].text, power.at(Tie::atom)),
+        fmt::format("{}({}^{})", function, operands[0].at(Tie::atom), power.at(Tie::atom)));
   }
-  if (has_brackets && is_among(function, entry_by_entry) && (later.mark == "plus" || (!later.below.empty() && later.below[0][0].is("+"))))
-    throw ambiguous(place, fmt::format("max({}({}), 0)", function, operands[0].text), fmt::format("{}(max({}, 0))", function, operands[0].text));
+  if (has_brackets && is_among(function, entry_by_entry) &&
+      (later.mark == "plus" || (!later.below.empty() && later.below[0][0].is("+"))))
+    throw ambiguous(place, fmt::format("max({}({}), 0)", function, operands[0].text),
+                    fmt::format("{}(max({}, 0))", function, operands[0].text));
   if (base && (base->text == "2" || base->text == "10")) function += base->text;
   if (base && function == "log") operands.push_back(*base);
   Span none;
@@ -125,39 +170,57 @@ Value Reader::applied(std::string function, Scripts scripts, Span& rest, std::st
   return has_brackets ? with_scripts(value, later, rest = after) : value;
 }
 
-Value Reader::extreme(const std::string& function, const Scripts& scripts, Span& rest, std::string_view place) {
+Value Reader::extreme(const std::string& function, const Scripts& scripts, Span& rest,
+                      std::string_view place) {
   if (!scripts.below.empty()) return folded(function, scripts, rest, place);
   if (!rest.empty() && rest[0].is(Atom::Kind::group, "{}")) {
     const Span atoms = rest[0].parts[0];
-    if (const auto colon = std::ranges::find_if(atoms, [](const Atom& a) { return a.is(":") || a.is("mid"); }); colon != atoms.end()) {
-      const Atoms& body = kept_.emplace_back(Atoms{{Atom::Kind::group, "()", place, {Atoms(atoms.begin(), colon)}}});
+    if (const auto colon =
+            std::ranges::find_if(atoms, [](const Atom& a) { return a.is(":") || a.is("mid"); });
+        colon != atoms.end()) {
+      const Atoms& body = kept_.emplace_back(
+          Atoms{{Atom::Kind::group, "()", place, {Atoms(atoms.begin(), colon)}}});
       Span term = body;
       rest = rest.subspan(1);
       const Scripts later = take_scripts(rest);
-      return with_scripts(folded(function, {{Span(colon + 1, atoms.end())}}, term, place), later, rest);
+      return with_scripts(folded(function, {{Span(colon + 1, atoms.end())}}, term, place), later,
+                          rest);
     }
   }
   return applied(function, scripts, rest, place);
 }
 
-Value Reader::folded(const std::string& function, const Scripts& scripts, Span& rest, std::string_view place) {
-  if (scripts.below.size() != 1 || scripts.above.size() > 1 || scripts.primes > 0 || !scripts.mark.empty())
-    throw Unreadable(place, "this needs its index below it", R"(write it as in: \sum_{i=1}^K, or \sum_i)");
+Value Reader::folded(const std::string& function, const Scripts& scripts, Span& rest,
+                     std::string_view place) {
+  if (scripts.below.size() != 1 || scripts.above.size() > 1 || scripts.primes > 0 ||
+      !scripts.mark.empty())
+    throw Unreadable(place, "this needs its index below it",
+                     R"(write it as in: \sum_{i=1}^K, or \sum_i)");
   const bool optimises = function != "sum" && function != "prod";
-  const Range range = open_range(prepared(scripts.below[0]), scripts.above.empty() ? std::nullopt : std::optional(prepared(scripts.above[0])), true);
+  const Range range = open_range(
+      prepared(scripts.below[0]),
+      scripts.above.empty() ? std::nullopt : std::optional(prepared(scripts.above[0])), true);
   if (range.count == 0) throw Unreadable(scripts.place, "these limits name no index");
-  const bool is_list = optimises && !rest.empty() && is_bracket(rest[0]) && std::ranges::any_of(rest[0].parts[0], is_comma);
-  Value value = is_list ? applied(function.substr(function.size() - 3), {}, rest, place) : signed_term(rest);
+  const bool is_list = optimises && !rest.empty() && is_bracket(rest[0]) &&
+                       std::ranges::any_of(rest[0].parts[0], is_comma);
+  Value value =
+      is_list ? applied(function.substr(function.size() - 3), {}, rest, place) : signed_term(rest);
   // Papers often let the body of an optimum run on.
   if (optimises && has_name(rest, indices_.back().name))
-    throw ambiguous(place, fmt::format("{}(a) + b", function), fmt::format("{}(a + b), since {} stands in the next term too", function, indices_.back().spelling()));
+    throw ambiguous(place, fmt::format("{}(a) + b", function),
+                    fmt::format("{}(a + b), since {} stands in the next term too", function,
+                                indices_.back().spelling()));
   if (optimises && value.axes == 2) throw Unreadable(place, "matrices have no least or largest");
-  if (function == "prod" && value.axes == 2) throw Unreadable(place, "a product of matrices over a range is not read");
+  if (function == "prod" && value.axes == 2)
+    throw Unreadable(place, "a product of matrices over a range is not read");
   const int axes_of_point = indices_.back().set ? indices_.back().set->axes : 0;
-  std::string filter = range.filters.empty() ? "" : fmt::format(" if {}", fmt::join(range.filters, " and "));
-  if (range.count > 1 && function.starts_with("arg")) throw Unreadable(place, "this takes one index");
+  std::string filter =
+      range.filters.empty() ? "" : fmt::format(" if {}", fmt::join(range.filters, " and "));
+  if (range.count > 1 && function.starts_with("arg"))
+    throw Unreadable(place, "this takes one index");
   std::string generators;
-  for (std::size_t i = 0; i < range.count; ++i) generators.insert(0, " for " + close_index(optimises));
+  for (std::size_t i = 0; i < range.count; ++i)
+    generators.insert(0, " for " + close_index(optimises));
   return {.text = fmt::format("{}({}{}{})", function, value.at(Tie::sum), generators, filter),
           .axes = function.starts_with("arg") ? axes_of_point : value.axes,
           .is_row = value.is_row,
@@ -165,21 +228,27 @@ Value Reader::folded(const std::string& function, const Scripts& scripts, Span& 
 }
 
 Value Reader::integral(const Scripts& scripts, Span& rest, std::string_view place) {
-  if (scripts.below.size() != 1 || scripts.above.size() != 1) throw Unreadable(place, "an integral needs both its limits");
-  const std::string ends = fmt::format("[{}, {}]", scalar(prepared(scripts.below[0])).text, scalar(prepared(scripts.above[0])).text);
+  if (scripts.below.size() != 1 || scripts.above.size() != 1)
+    throw Unreadable(place, "an integral needs both its limits");
+  const std::string ends = fmt::format("[{}, {}]", scalar(prepared(scripts.below[0])).text,
+                                       scalar(prepared(scripts.above[0])).text);
   std::size_t end = 0;
   for (int inner = 0; end < rest.size(); ++end) {
     inner += rest[end].is("int") ? 1 : 0;
     if (!is_differential(rest, end)) continue;
-    if (inner == 0 && (end + 2 == rest.size() || rest[end + 2].kind != Atom::Kind::letter || !declarations_.declared("d"))) break;
+    if (inner == 0 && (end + 2 == rest.size() || rest[end + 2].kind != Atom::Kind::letter ||
+                       !declarations_.declared("d")))
+      break;
     inner = std::max(inner - 1, 0);
   }
-  if (end == rest.size()) throw Unreadable(place, "this integral does not end with a differential, such as dx");
+  if (end == rest.size())
+    throw Unreadable(place, "this integral does not end with a differential, such as dx");
   Range range;
   bind(rest[end + 1].name, place, Set{ends}, range);
   const Value value = end == 0 ? Value{"1"} : sum(rest.first(end));
   rest = rest.subspan(end + 2);
-  return {fmt::format("integral({} for {})", value.at(Tie::sum), close_index(false)), Tie::atom, value.axes};
+  return {fmt::format("integral({} for {})", value.at(Tie::sum), close_index(false)), Tie::atom,
+          value.axes};
 }
 
 /// The value and the event, which is empty if there is none.
@@ -187,19 +256,27 @@ std::pair<Span, Span> Reader::split_at_given(Span marked) {
   std::vector<std::size_t> ways;
   const bool has_mid = has_top_level(marked, " mid ");
   for (std::size_t i = 1; i + 1 < marked.size() && (has_mid || !can_pair_bars(marked)); ++i) {
-    if (has_mid ? marked[i].is("mid") : marked[i].is(Atom::Kind::bar, "|") && !marked[i - 1].joins() && can_pair_bars(marked.first(i)) && can_pair_bars(marked.subspan(i + 1)))
+    if (has_mid ? marked[i].is("mid")
+                : marked[i].is(Atom::Kind::bar, "|") && !marked[i - 1].joins() &&
+                      can_pair_bars(marked.first(i)) && can_pair_bars(marked.subspan(i + 1)))
       ways.push_back(i);
   }
-  if (ways.size() > 1) throw Unreadable(marked[ways[1]].place, "this is ambiguous: more than one bar may mean 'given'", R"(write \mid for it, and \lvert x \rvert)");
+  if (ways.size() > 1)
+    throw Unreadable(marked[ways[1]].place, "this is ambiguous: more than one bar may mean 'given'",
+                     R"(write \mid for it, and \lvert x \rvert)");
   if (ways.empty()) return {prepared(marked), {}};
   return {prepared(marked.first(ways[0])), prepared(marked.subspan(ways[0] + 1))};
 }
 
 /// Whether it is F_{t-1} or H_{t-1}, in the loop over t.
 bool Reader::is_the_past(Span atoms) {
-  if (atoms.size() != 2 || !is_among(atoms[0].word, " F H ") || find(atoms[0].name, atoms[0].place) || !atoms[1].is(Atom::Kind::script, "_")) return false;
+  if (atoms.size() != 2 || !is_among(atoms[0].word, " F H ") ||
+      find(atoms[0].name, atoms[0].place) || !atoms[1].is(Atom::Kind::script, "_"))
+    return false;
   const Span index = atoms[1].parts[0];
-  const auto round = index.size() == 3 && index[1].is("-") && index[2].word == "1" ? find(index[0].name, index[0].place) : std::nullopt;
+  const auto round = index.size() == 3 && index[1].is("-") && index[2].word == "1"
+                         ? find(index[0].name, index[0].place)
+                         : std::nullopt;
   return round && round->declared.is_round;
 }
 
@@ -210,38 +287,60 @@ Value Reader::mean(const std::string& moment, Scripts scripts, Span& rest, std::
     const Span below = prepared(std::exchange(scripts.below, {})[0]);
     if (below.empty()) unexpected(below);
     // A_t ~ p_t is the draw of the round t.
-    const bool is_of_round = below.size() > 3 && below[2].is("sim") && below[1].is(Atom::Kind::script, "_") && below[1].parts[0].size() == 1;
+    const bool is_of_round = below.size() > 3 && below[2].is("sim") &&
+                             below[1].is(Atom::Kind::script, "_") && below[1].parts[0].size() == 1;
     const Atom& subject = is_of_round ? below[1].parts[0][0] : below[0];
-    const auto round = subject.kind == Atom::Kind::letter ? find(subject.name, place) : std::nullopt;
-    if (below.size() > 2 && below[0].kind == Atom::Kind::letter && below[1].is("sim") && moment != "Var" && !(round && round->declared.is_random)) {
+    const auto round =
+        subject.kind == Atom::Kind::letter ? find(subject.name, place) : std::nullopt;
+    if (below.size() > 2 && below[0].kind == Atom::Kind::letter && below[1].is("sim") &&
+        moment != "Var" && !(round && round->declared.is_random)) {
       const Value law = sum(below.subspan(2));
-      if (law.axes != 1 && missing_.empty()) throw Unreadable(place_of(below), "the law here must be a vector of probabilities");
-      bind(below[0].name, below[0].place, Set{fmt::format("1..rows({})", law.text), 0, true, true}, range);
+      if (law.axes != 1 && missing_.empty())
+        throw Unreadable(place_of(below), "the law here must be a vector of probabilities");
+      bind(below[0].name, below[0].place, Set{fmt::format("1..rows({})", law.text), 0, true, true},
+           range);
       weight = fmt::format("{}[{}]", law.at(Tie::atom), indices_.back().spelling());
-    } else if (!round || !round->declared.is_round || (below.size() > 1 && !is_of_round && !(below.size() == 3 && below[1].is("-") && below[2].word == "1"))) {
-      throw Unreadable(scripts.place, "it is not known what this mean is over", R"(\mathbb{E}_t is read inside the loop over t, and \mathbb{E}_{i \sim p} anywhere)");
+    } else if (!round || !round->declared.is_round ||
+               (below.size() > 1 && !is_of_round &&
+                !(below.size() == 3 && below[1].is("-") && below[2].word == "1"))) {
+      throw Unreadable(
+          scripts.place, "it is not known what this mean is over",
+          R"(\mathbb{E}_t is read inside the loop over t, and \mathbb{E}_{i \sim p} anywhere)");
     }
   }
   if (!scripts.empty()) throw Unreadable(scripts.place, "a mean takes no superscript");
   const bool has_brackets = !rest.empty() && is_bracket(rest[0]);
-  if (!has_brackets && moment == "P") throw Unreadable(place, "a probability needs its event in brackets");
+  if (!has_brackets && moment == "P")
+    throw Unreadable(place, "a probability needs its event in brackets");
   const Atom* const group = has_brackets ? rest.data() : nullptr;
-  const auto [random, given] = has_brackets ? split_at_given(group->parts[0]) : std::pair<Span, Span>();
-  Value value = !has_brackets ? bare_operand(moment, rest, place) : moment == "P" ? event(random) : logic(random);
-  const std::string condition = given.empty() || is_the_past(given) ? "" : " given " + event(given).text;
-  if (!weight.empty() && !condition.empty()) throw Unreadable(place_of(given), "a mean over an index takes no condition");
+  const auto [random, given] =
+      has_brackets ? split_at_given(group->parts[0]) : std::pair<Span, Span>();
+  Value value = !has_brackets   ? bare_operand(moment, rest, place)
+                : moment == "P" ? event(random)
+                                : logic(random);
+  const std::string condition =
+      given.empty() || is_the_past(given) ? "" : " given " + event(given).text;
+  if (!weight.empty() && !condition.empty())
+    throw Unreadable(place_of(given), "a mean over an index takes no condition");
   const std::string word = moment == "P" && declarations_.declared("P") ? "Pr" : moment;
-  if (weight.empty() && declarations_.declared(word)) throw Unreadable(place, fmt::format("{} is a declared name, so no mean can be written", word));
-  const Value made{weight.empty() ? fmt::format("{}[{}{}]", word, moment == "P" ? value.text : value.at(Tie::sum), condition)
-                                  : fmt::format("sum({} * {} for {})", weight, value.at(Tie::power), close_index(false)),
-                   Tie::atom, moment == "P" ? 0 : value.axes, value.is_row};
+  if (weight.empty() && declarations_.declared(word))
+    throw Unreadable(place, fmt::format("{} is a declared name, so no mean can be written", word));
+  const Value made{
+      weight.empty()
+          ? fmt::format("{}[{}{}]", word, moment == "P" ? value.text : value.at(Tie::sum),
+                        condition)
+          : fmt::format("sum({} * {} for {})", weight, value.at(Tie::power), close_index(false)),
+      Tie::atom, moment == "P" ? 0 : value.axes, value.is_row};
   if (has_brackets) rest = rest.subspan(1);
   const Scripts later = take_scripts(rest);
   // In E(X - m)^2 and E(X - m)Y the brackets may only group.
   const bool may_group = moment != "P" && given.empty() && (!has_brackets || group->word == "()");
-  if (later.empty() ? may_group && moment == "E" && goes_on_at_random(rest) : may_group || (moment == "E" && given.empty() && has_top_level(random, " + - "))) {
+  if (later.empty()
+          ? may_group && moment == "E" && goes_on_at_random(rest)
+          : may_group || (moment == "E" && given.empty() && has_top_level(random, " + - "))) {
     const std::string_view more = later.empty() ? " * ..." : "^...";
-    throw ambiguous(place, fmt::format("{}{}", made.text, more), fmt::format("{}[{}{}]", word, value.at(Tie::atom), more));
+    throw ambiguous(place, fmt::format("{}{}", made.text, more),
+                    fmt::format("{}[{}{}]", word, value.at(Tie::atom), more));
   }
   return with_scripts(made, later, rest);
 }
@@ -253,7 +352,9 @@ bool Reader::goes_on_at_random(Span rest) {
     for (std::size_t i = 0; i < atoms.size(); ++i) {
       const Atom& atom = atoms[i];
       if (atoms.data() == rest.data() && (atom.is("+") || atom.is("-"))) return false;
-      if (atom.kind == Atom::Kind::letter && !find(atom.name, atom.place) && !moment_spelled(atom.name, atoms.subspan(i + 1)).empty()) return false;
+      if (atom.kind == Atom::Kind::letter && !find(atom.name, atom.place) &&
+          !moment_spelled(atom.name, atoms.subspan(i + 1)).empty())
+        return false;
       if (!std::ranges::all_of(atom.parts, read_names)) return false;
     }
     return true;
@@ -284,15 +385,24 @@ std::optional<Value> Reader::indicator(Scripts& scripts, Span& rest) {
 }
 
 Value Reader::gradient(Scripts scripts, Span& rest, std::string_view place) {
-  const bool is_second = scripts.above.size() == 1 && scripts.above[0].size() == 1 && scripts.above[0][0].word == "2";
-  const auto function = rest.size() > 1 && rest[0].kind == Atom::Kind::letter ? find(rest[0].name, rest[0].place) : std::nullopt;
-  if (!function && !rest.empty() && rest[0].kind == Atom::Kind::letter && scripts.below.empty()) return factor(rest);
-  if (!function || function->declared.parameters != 1 || !is_bracket(rest[1]) || !scripts.below.empty() || (!scripts.above.empty() && !is_second))
-    throw Unreadable(place, R"(a gradient is read as \nabla f(x), for a declared function of one argument)");
+  const bool is_second =
+      scripts.above.size() == 1 && scripts.above[0].size() == 1 && scripts.above[0][0].word == "2";
+  const auto function = rest.size() > 1 && rest[0].kind == Atom::Kind::letter
+                            ? find(rest[0].name, rest[0].place)
+                            : std::nullopt;
+  if (!function && !rest.empty() && rest[0].kind == Atom::Kind::letter && scripts.below.empty())
+    return factor(rest);
+  if (!function || function->declared.parameters != 1 || !is_bracket(rest[1]) ||
+      !scripts.below.empty() || (!scripts.above.empty() && !is_second))
+    throw Unreadable(
+        place, R"(a gradient is read as \nabla f(x), for a declared function of one argument)");
   const Value point = inside(rest[1].parts[0]);
   rest = rest.subspan(2);
   const Scripts later = take_scripts(rest);
-  return with_scripts({fmt::format("{}({})({})", is_second ? "hessian" : "grad", function->spelling, point.text), Tie::atom, point.axes * (is_second ? 2 : 1)}, later, rest);
+  return with_scripts(
+      {fmt::format("{}({})({})", is_second ? "hessian" : "grad", function->spelling, point.text),
+       Tie::atom, point.axes * (is_second ? 2 : 1)},
+      later, rest);
 }
 
 }  // namespace lemmacheck::detail::latex

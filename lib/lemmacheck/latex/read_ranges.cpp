@@ -35,14 +35,22 @@ std::vector<Name> simple_names(Span atoms) {
 /// A comma may also stand among names before a relation, or among the values after an =.
 std::vector<Span> clauses_of(Span atoms) {
   std::vector<Span> clauses;
-  const auto parts = [](const Atom& a) { return a.is(",") || a.is(":") || a.is(";") || a.is("mid") || a.is("and") || a.is("forall"); };
+  const auto parts = [](const Atom& a) {
+    return a.is(",") || a.is(":") || a.is(";") || a.is("mid") || a.is("and") || a.is("forall");
+  };
   for (const Span piece : split(atoms, parts)) {
     if (piece.empty()) continue;
-    const bool after_comma = !clauses.empty() && piece.data()[-1].is(",") && clauses.back().data() + clauses.back().size() + 1 == piece.data();
-    const bool lists_values = after_comma && !has_relation(piece) && std::ranges::any_of(clauses.back(), [](const Atom& a) { return a.is("=="); });
+    const bool after_comma = !clauses.empty() && piece.data()[-1].is(",") &&
+                             clauses.back().data() + clauses.back().size() + 1 == piece.data();
+    const bool lists_values =
+        after_comma && !has_relation(piece) &&
+        std::ranges::any_of(clauses.back(), [](const Atom& a) { return a.is("=="); });
     // In 1 <= i, j <= K the comma is between two names as well.
-    const std::vector<Span> before = after_comma ? split(clauses.back(), is_sign_of_relation) : std::vector<Span>();
-    const bool shares_limits = before.size() == 2 && !simple_name(before[0]) && simple_name(before[1]) && simple_name(split(piece, is_sign_of_relation)[0]);
+    const std::vector<Span> before =
+        after_comma ? split(clauses.back(), is_sign_of_relation) : std::vector<Span>();
+    const bool shares_limits = before.size() == 2 && !simple_name(before[0]) &&
+                               simple_name(before[1]) &&
+                               simple_name(split(piece, is_sign_of_relation)[0]);
     if (lists_values || shares_limits || before.size() == 1) {
       clauses.back() = {clauses.back().data(), piece.data() + piece.size()};
     } else {
@@ -55,16 +63,22 @@ std::vector<Span> clauses_of(Span atoms) {
 bool is_usual_index(const Name& name) { return is_among(name.base, " i j k l m n s t τ "); }
 
 bool mentions(std::string_view text, std::string_view name) {
-  const auto is_in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '\'' || c >= 0x80; };
+  const auto is_in_name = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '\'' || c >= 0x80;
+  };
   for (auto at = text.find(name); at != text.npos; at = text.find(name, at + 1)) {
-    if ((at == 0 || !is_in_name(text[at - 1])) && (at + name.size() == text.size() || !is_in_name(text[at + name.size()]))) return true;
+    if ((at == 0 || !is_in_name(text[at - 1])) &&
+        (at + name.size() == text.size() || !is_in_name(text[at + name.size()])))
+      return true;
   }
   return false;
 }
 
 /// The first or the last integer on the right side of a limit.
 std::string nearest_integer(const Value& limit, bool is_lower, bool is_strict) {
-  const std::string whole = limit.is_whole ? limit.at(Tie::sum) : fmt::format("{}({})", is_lower == is_strict ? "floor" : "ceil", limit.text);
+  const std::string whole =
+      limit.is_whole ? limit.at(Tie::sum)
+                     : fmt::format("{}({})", is_lower == is_strict ? "floor" : "ceil", limit.text);
   return is_strict ? whole + (is_lower ? " + 1" : " - 1") : whole;
 }
 
@@ -84,12 +98,18 @@ void Reader::bind(const Name& name, std::string_view place, std::optional<Set> s
 auto Reader::open_range(Span below, std::optional<Span> above, bool rebinds) -> Range {
   Range range;
   for (const Span clause : clauses_of(below)) {
-    // Before a colon, i in [K] is another index even where an i is declared.
+    // Before a colon, i in [K] could be no condition on the others, even where an i is declared.
     const std::vector<Span> sides = split(clause, is_sign_of_relation);
-    const std::optional<Name> subject = sides.size() > 1 ? simple_name(sides[sides.size() == 3 ? 1 : 0]) : std::nullopt;
-    const bool is_another = subject && (sides.size() == 3 || gives_a_range(clause)) && std::ranges::count(std::span(indices_).last(range.count), *subject, &Index::name) == 0 &&
-                            std::none_of(below.data(), clause.data(), [](const Atom& a) { return a.is(":") || a.is("mid"); });
-    add_clause(clause, range.count == 0 ? std::exchange(above, std::nullopt) : std::nullopt, rebinds && (range.count == 0 || is_another), range);
+    const std::optional<Name> subject =
+        sides.size() > 1 ? simple_name(sides[sides.size() == 3 ? 1 : 0]) : std::nullopt;
+    const bool is_another =
+        subject &&
+        std::ranges::none_of(std::span(indices_).last(range.count),
+                             [&](const Index& own) { return has_name(clause, own.name); }) &&
+        std::none_of(below.data(), clause.data(),
+                     [](const Atom& a) { return a.is(":") || a.is("mid"); });
+    add_clause(clause, range.count == 0 ? std::exchange(above, std::nullopt) : std::nullopt,
+               rebinds && (range.count == 0 || is_another), range);
   }
   if (above) throw Unreadable(place_of(*above), "an upper limit needs a lower one, such as i = 1");
   return range;
@@ -99,16 +119,23 @@ void Reader::add_clause(Span clause, std::optional<Span> above, bool rebinds, Ra
   const std::vector<Span> sides = split(clause, is_sign_of_relation);
   const std::string sign = sides.size() == 2 ? sides[1].data()[-1].word : "";
   const std::vector<Name> names = simple_names(sides[0]);
-  if (above && (names.empty() || (sides.size() > 1 && sign != "=="))) throw Unreadable(place_of(*above), "an upper limit needs a lower one, such as i = 1");
-  if (names.empty() || (sides.size() > 1 && sign != "==" && sign != "in")) return add_limits(clause, sides, rebinds, range);
+  if (above && (names.empty() || (sides.size() > 1 && sign != "==")))
+    throw Unreadable(place_of(*above), "an upper limit needs a lower one, such as i = 1");
+  if (names.empty() || (sides.size() > 1 && sign != "==" && sign != "in"))
+    return add_limits(clause, sides, rebinds, range);
   std::optional<Set> points;
   if (above) {
-    if (above->size() == 1 && above->front().is("infty")) throw Unreadable(place_of(*above), "an infinite sum is not read", "end it at a declared n");
+    if (above->size() == 1 && above->front().is("infty"))
+      throw Unreadable(place_of(*above), "an infinite sum is not read", "end it at a declared n");
     const Span last = split(*above, [](const Atom& a) { return a.is("=="); }).back();
-    points = Set{fmt::format("{}..{}", sides.size() > 1 ? scalar(sides[1]).at(Tie::sum) : "1", scalar(last).at(Tie::sum)), 0, true, true};
+    points = Set{fmt::format("{}..{}", sides.size() > 1 ? scalar(sides[1]).at(Tie::sum) : "1",
+                             scalar(last).at(Tie::sum)),
+                 0, true, true};
   } else if (sign == "in") {
     points = set(sides[1]);
-  } else if (sign == "==" && std::ranges::any_of(sides[1], [](const Atom& a) { return a.is(",") || a.is("..."); })) {
+  } else if (sign == "==" && std::ranges::any_of(sides[1], [](const Atom& a) {
+               return a.is(",") || a.is("...");
+             })) {
     points = listed(sides[1]);
   } else if (sign == "==") {
     if (rebinds) throw Unreadable(place_of(clause), "this has no upper limit");
@@ -122,7 +149,8 @@ void Reader::add_clause(Span clause, std::optional<Span> above, bool rebinds, Ra
       range.filters.push_back(known->spelling);
     } else if (points) {
       range.filters.push_back(fmt::format("({} in {})", known->spelling, points->text));
-      for (const std::string& other : points->except) range.filters.push_back(fmt::format("{} != {}", known->spelling, other));
+      for (const std::string& other : points->except)
+        range.filters.push_back(fmt::format("{} != {}", known->spelling, other));
     }
   }
 }
@@ -135,9 +163,13 @@ void Reader::add_limits(Span clause, const std::vector<Span>& written, bool rebi
   std::vector<bool> is_new(sides.size());
   for (std::size_t i = 0; i < sides.size(); ++i) {
     const std::vector<Name> names = simple_names(sides[i]);
-    const bool is_end = sides.size() > 2 ? i == 0 || i + 1 == sides.size() : i == 1 && is_new[0] && !names.empty() && !is_usual_index(names[0]);
+    const bool is_end = sides.size() > 2
+                            ? i == 0 || i + 1 == sides.size()
+                            : i == 1 && is_new[0] && !names.empty() && !is_usual_index(names[0]);
     is_new[i] = !names.empty() && !is_end &&
-                ((rebinds && sides.size() > 2) || std::ranges::none_of(names, [&](const Name& n) { return find(n, sides[i][0].place).has_value(); }));
+                ((rebinds && sides.size() > 2) || std::ranges::none_of(names, [&](const Name& n) {
+                   return find(n, sides[i][0].place).has_value();
+                 }));
   }
   if (rebinds && sides.size() > 1 && std::ranges::count(is_new, true) == 0) {
     const std::size_t subject = sides.size() == 3 || !simple_name(sides[0]) ? 1 : 0;
@@ -150,8 +182,10 @@ void Reader::add_limits(Span clause, const std::vector<Span>& written, bool rebi
     for (std::string& sign : signs) sign[0] = '<';
   }
   const bool rises = std::ranges::all_of(signs, [](const std::string& s) { return s[0] == '<'; });
-  const auto first = static_cast<std::size_t>(std::find(is_new.begin(), is_new.end(), true) - is_new.begin());
-  const auto end = static_cast<std::size_t>(is_new.rend() - std::find(is_new.rbegin(), is_new.rend(), true));
+  const auto first =
+      static_cast<std::size_t>(std::find(is_new.begin(), is_new.end(), true) - is_new.begin());
+  const auto end =
+      static_cast<std::size_t>(is_new.rend() - std::find(is_new.rbegin(), is_new.rend(), true));
   std::optional<Value> low, high;
   if (rises && first > 0 && first < sides.size()) low = scalar(sides[first - 1]);
   if (rises && end > 0 && end < sides.size()) high = scalar(sides[end]);
@@ -161,7 +195,10 @@ void Reader::add_limits(Span clause, const std::vector<Span>& written, bool rebi
   for (std::size_t i = first; i < end; ++i) {
     for (const Name& name : is_new[i] ? simple_names(sides[i]) : std::vector<Name>()) {
       std::optional<Set> points;
-      if (high) points = Set{fmt::format("{}..{}", low ? nearest_integer(*low, true, low_open) : "1", nearest_integer(*high, false, high_open)), 0, true, true};
+      if (high)
+        points = Set{fmt::format("{}..{}", low ? nearest_integer(*low, true, low_open) : "1",
+                                 nearest_integer(*high, false, high_open)),
+                     0, true, true};
       bind(name, sides[i][0].place, points, range);
       if (!is_alone) continue;
       if (low && !high) indices_.back().low = nearest_integer(*low, true, low_open);
@@ -169,8 +206,11 @@ void Reader::add_limits(Span clause, const std::vector<Span>& written, bool rebi
       const bool counts_from_one = high && high->is_whole && (!low || low->text == "1");
       index.may_start_at_zero = !low && is_among(name.base, " j k l m n ");
       if (is_usual_index(name) && counts_from_one) continue;
-      index.interval = fmt::format("{}{}, {}{}", low_open ? "(" : "[", low ? low->text : "-inf", high ? high->text : "inf", high_open ? ")" : "]");
-      index.may_be_whole = counts_from_one || (high && high->is_whole && std::isdigit(static_cast<unsigned char>(high->text[0])) == 0) ||
+      index.interval = fmt::format("{}{}, {}{}", low_open ? "(" : "[", low ? low->text : "-inf",
+                                   high ? high->text : "inf", high_open ? ")" : "]");
+      index.may_be_whole = counts_from_one ||
+                           (high && high->is_whole &&
+                            std::isdigit(static_cast<unsigned char>(high->text[0])) == 0) ||
                            (is_usual_index(name) && !is_among(name.base, " s t τ "));
     }
   }
@@ -182,7 +222,9 @@ std::string Reader::close_index(bool may_be_real) {
   indices_.pop_back();
   const std::string head = index.spelling() + " in ";
   if (may_be_real && !index.interval.empty() && !index.is_in_subscript && missing_.empty()) {
-    if (index.may_be_whole) throw ambiguous(index.place, head + (index.set ? index.set->text : "the integers"), head + index.interval);
+    if (index.may_be_whole)
+      throw ambiguous(index.place, head + (index.set ? index.set->text : "the integers"),
+                      head + index.interval);
     return head + index.interval;
   }
   if (index.set && index.may_start_at_zero && !index.is_in_subscript && missing_.empty())
@@ -190,17 +232,23 @@ std::string Reader::close_index(bool may_be_real) {
   if (index.set) return head + index.set->text;
   std::vector<std::string> ranges = index.axes_indexed;
   std::erase_if(ranges, [&](const std::string& range) {
-    return range.empty() || mentions(range, index.spelling()) || std::ranges::any_of(indices_, [&](const Index& outer) { return mentions(range, outer.spelling()); });
+    return range.empty() || mentions(range, index.spelling()) ||
+           std::ranges::any_of(
+               indices_, [&](const Index& outer) { return mentions(range, outer.spelling()); });
   });
   if (!missing_.empty()) return head + "1..1";
   if (ranges.empty()) {
-    throw Unreadable(index.place, fmt::format("the range of {} is not known: it is not, by itself, the index of an array", index.spelling()),
-                     fmt::format("give its limits or, if it is not the index, declare {}", index.spelling()));
+    throw Unreadable(
+        index.place,
+        fmt::format("the range of {} is not known: it is not, by itself, the index of an array",
+                    index.spelling()),
+        fmt::format("give its limits or, if it is not the index, declare {}", index.spelling()));
   }
   for (const std::string& other : ranges) {
     if (other != ranges[0]) throw ambiguous(index.place, head + ranges[0], head + other);
   }
-  return head + (index.low.empty() ? ranges[0] : index.low + ranges[0].substr(ranges[0].find("..")));
+  return head +
+         (index.low.empty() ? ranges[0] : index.low + ranges[0].substr(ranges[0].find("..")));
 }
 
 /// With dots, it must count up by one.
@@ -212,12 +260,24 @@ auto Reader::listed(Span atoms) -> Set {
   }
   std::vector<std::string> texts;
   for (const Value& value : values) texts.push_back(value.at(Tie::sum));
-  if (dots == atoms.end()) return {fmt::format("{{{}}}", fmt::join(texts, ", ")), 0, true, std::ranges::all_of(values, &Value::is_whole)};
-  const bool counts_up = texts.size() == 3 && (texts[1] == texts[0] + " + 1" || (texts[0].size() == 1 && texts[1] == std::string(1, static_cast<char>(texts[0][0] + 1)) && std::isdigit(texts[0][0]) != 0));
-  if ((texts.size() != 2 && !counts_up) || dots == atoms.begin() || dots + 1 == atoms.end() || std::count_if(dots, atoms.end(), is_comma) > 1)
-    throw Unreadable(dots->place, "dots leave elements to be guessed", R"(only a range such as \{1, \dots, n\} is read)");
-  const auto is_numeral = [](const std::string& text) { return text.find_first_not_of("0123456789") == text.npos; };
-  if (is_numeral(texts.back()) && (!is_numeral(texts.front()) || std::pair(texts.front().size(), texts.front()) > std::pair(texts.back().size(), texts.back())))
+  if (dots == atoms.end())
+    return {fmt::format("{{{}}}", fmt::join(texts, ", ")), 0, true,
+            std::ranges::all_of(values, &Value::is_whole)};
+  const bool counts_up =
+      texts.size() == 3 &&
+      (texts[1] == texts[0] + " + 1" ||
+       (texts[0].size() == 1 && texts[1] == std::string(1, static_cast<char>(texts[0][0] + 1)) &&
+        std::isdigit(texts[0][0]) != 0));
+  if ((texts.size() != 2 && !counts_up) || dots == atoms.begin() || dots + 1 == atoms.end() ||
+      std::count_if(dots, atoms.end(), is_comma) > 1)
+    throw Unreadable(dots->place, "dots leave elements to be guessed",
+                     R"(only a range such as \{1, \dots, n\} is read)");
+  const auto is_numeral = [](const std::string& text) {
+    return text.find_first_not_of("0123456789") == text.npos;
+  };
+  if (is_numeral(texts.back()) &&
+      (!is_numeral(texts.front()) || std::pair(texts.front().size(), texts.front()) >
+                                         std::pair(texts.back().size(), texts.back())))
     throw Unreadable(dots->place, "a range that counts down is not read");
   return {texts.front() + ".." + texts.back(), 0, true, true};
 }
@@ -225,12 +285,14 @@ auto Reader::listed(Span atoms) -> Set {
 auto Reader::plain_set(const Atom& atom, Scripts& scripts, Span& rest) -> Set {
   if (atom.is(Atom::Kind::letter, "R") && is_among(atom.name.font, " bb bold ")) {
     std::string kind;
-    for (const Atom& part : scripts.below.empty() ? Span() : std::exchange(scripts.below, {})[0]) kind += part.word;
+    for (const Atom& part : scripts.below.empty() ? Span() : std::exchange(scripts.below, {})[0])
+      kind += part.word;
     if (kind.empty() && scripts.mark.empty()) return {"R"};
     if (is_among(kind, " + >=0 ")) return {"[0, inf)"};
     if (is_among(kind, " ++ >0 ")) return {"(0, inf)"};
   }
-  if (atom.kind == Atom::Kind::letter && is_among(atom.word, " simplex ball ") && !rest.empty() && is_bracket(rest[0])) {
+  if (atom.kind == Atom::Kind::letter && is_among(atom.word, " simplex ball ") && !rest.empty() &&
+      is_bracket(rest[0])) {
     std::vector<std::string> sizes;
     for (const Value& size : arguments(rest[0])) sizes.push_back(size.text);
     rest = rest.subspan(1);
@@ -240,11 +302,15 @@ auto Reader::plain_set(const Atom& atom, Scripts& scripts, Span& rest) -> Set {
   const Span inside = atom.kind == Atom::Kind::group ? prepared(atom.parts[0]) : Span();
   if (atom.is(Atom::Kind::group, "{}")) return listed(inside);
   const std::vector<Span> ends = split(inside, is_comma);
-  if (atom.is(Atom::Kind::group, "[]") && ends.size() == 1) return {"1.." + scalar(inside).at(Tie::sum), 0, true, true};
+  if (atom.is(Atom::Kind::group, "[]") && ends.size() == 1)
+    return {"1.." + scalar(inside).at(Tie::sum), 0, true, true};
   if (ends.size() != 2 || !is_among(atom.word, " [] () (] [) ")) {
-    throw Unreadable(atom.place, "this set is not read", R"(the sets are [K], \{1, \dots, K\}, \{-1, 1\}, intervals, \mathbb{R}, their powers, \operatorname{simplex}(K) and \operatorname{ball}(d))");
+    throw Unreadable(
+        atom.place, "this set is not read",
+        R"(the sets are [K], \{1, \dots, K\}, \{-1, 1\}, intervals, \mathbb{R}, their powers, \operatorname{simplex}(K) and \operatorname{ball}(d))");
   }
-  return {fmt::format("{}{}, {}{}", atom.word[0], scalar(ends[0]).text, scalar(ends[1]).text, atom.word[1])};
+  return {fmt::format("{}{}, {}{}", atom.word[0], scalar(ends[0]).text, scalar(ends[1]).text,
+                      atom.word[1])};
 }
 
 auto Reader::set(Span atoms) -> Set {
@@ -252,14 +318,20 @@ auto Reader::set(Span atoms) -> Set {
   Span rest = atoms.subspan(1);
   Scripts scripts = take_scripts(rest);
   Set made = plain_set(atoms[0], scripts, rest);
-  if (!scripts.below.empty() || scripts.above.size() > 1 || scripts.primes > 0 || !scripts.mark.empty()) throw Unreadable(scripts.place, "this set is not read");
+  if (!scripts.below.empty() || scripts.above.size() > 1 || scripts.primes > 0 ||
+      !scripts.mark.empty())
+    throw Unreadable(scripts.place, "this set is not read");
   for (const Span power : scripts.above) {
     std::vector<std::string> sizes;
-    for (const Span size : split(prepared(power), [](const Atom& a) { return a.is("×"); })) sizes.push_back(scalar(size).text);
-    made.text = fmt::format(fmt::runtime(made.text.find("..") != made.text.npos ? "({})^({})" : "{}^({})"), made.text, fmt::join(sizes, ", "));
+    for (const Span size : split(prepared(power), [](const Atom& a) { return a.is("×"); }))
+      sizes.push_back(scalar(size).text);
+    made.text =
+        fmt::format(fmt::runtime(made.text.find("..") != made.text.npos ? "({})^({})" : "{}^({})"),
+                    made.text, fmt::join(sizes, ", "));
     made.axes += static_cast<int>(sizes.size());
   }
-  if (rest.size() == 2 && rest[0].is("∖") && rest[1].is(Atom::Kind::group, "{}") && made.axes == 0) {
+  if (rest.size() == 2 && rest[0].is("∖") && rest[1].is(Atom::Kind::group, "{}") &&
+      made.axes == 0) {
     for (const Value& other : arguments(rest[1])) made.except.push_back(other.at(Tie::sum));
   } else if (!rest.empty()) {
     throw Unreadable(rest[0].place, "this set is not read");

@@ -42,7 +42,8 @@ std::string written(const Tokens& tokens) {
 bool is_among(std::string_view word, std::string_view list) {
   if (word.empty()) return false;
   for (auto at = list.find(word); at != list.npos; at = list.find(word, at + 1)) {
-    if (at > 0 && list[at - 1] == ' ' && list.substr(at + word.size()).starts_with(' ')) return true;
+    if (at > 0 && list[at - 1] == ' ' && list.substr(at + word.size()).starts_with(' '))
+      return true;
   }
   return false;
 }
@@ -55,7 +56,9 @@ std::string_view Scanner::take(std::size_t bytes) {
 
 std::string_view Scanner::take_character() {
   std::size_t bytes = 1;
-  while (bytes < std::min<std::size_t>(4, rest_.size()) && (rest_[0] & 0x80) != 0 && (rest_[bytes] & 0xC0) == 0x80) ++bytes;
+  while (bytes < std::min<std::size_t>(4, rest_.size()) && (rest_[0] & 0x80) != 0 &&
+         (rest_[bytes] & 0xC0) == 0x80)
+    ++bytes;
   return take(bytes);
 }
 
@@ -68,15 +71,19 @@ std::string_view Scanner::skip_past(std::string_view end, bool within_line) {
 std::vector<std::string_view> comments_for_us(std::string_view text) {
   constexpr std::string_view name = "lemmacheck";
   std::vector<std::string_view> comments;
-  for (std::size_t i = text.find_first_of("\\%"); i != text.npos; i = text.find_first_of("\\%", i + 1)) {
+  for (std::size_t i = text.find_first_of("\\%"); i != text.npos;
+       i = text.find_first_of("\\%", i + 1)) {
     if (text[i] == '\\' && ++i > 0) continue;
     const std::string_view comment = text.substr(i, text.find('\n', i) - i);
     i += comment.size();
     std::string letters;
-    for (const unsigned char c : comment.substr(std::min(comment.size(), comment.find_first_not_of('%')), 30)) {
+    for (const unsigned char c :
+         comment.substr(std::min(comment.size(), comment.find_first_not_of('%')), 30)) {
       if (c != ' ' && c != '\t') letters += static_cast<char>(std::tolower(c));
     }
-    if (letters.starts_with(name) && (letters[name.size()] == ':' || letters.substr(name.size()) == "check")) comments.push_back(comment);
+    if (letters.starts_with(name) &&
+        (letters[name.size()] == ':' || letters.substr(name.size()) == "check"))
+      comments.push_back(comment);
   }
   return comments;
 }
@@ -95,7 +102,8 @@ Token Scanner::next() {
       if (c == '\n' && std::exchange(starts_line_, true)) return {paragraph, " ", blank};
       if (!std::exchange(skips_space_, true)) return {space, " ", blank};
     } else if (c == '\\' && rest_.size() > 1) {
-      const auto letters = std::find_if_not(rest_.begin() + 1, rest_.end(), is_in_command) - rest_.begin();
+      const auto letters =
+          std::find_if_not(rest_.begin() + 1, rest_.end(), is_in_command) - rest_.begin();
       const std::string_view word = take(std::max<std::size_t>(letters, 2));
       starts_line_ = word.back() == '\n';
       skips_space_ = letters > 1 || starts_line_;

@@ -26,14 +26,16 @@ std::string_view first_characters(std::string_view text, std::size_t bytes) {
 std::string printable(std::string_view text) {
   std::string shown(text);
   std::ranges::replace_if(shown, [](unsigned char byte) { return byte < 32 || byte == 127; }, ' ');
-  if (!is_utf8(shown)) std::ranges::replace_if(shown, [](unsigned char byte) { return byte > 127; }, '?');
+  if (!is_utf8(shown))
+    std::ranges::replace_if(shown, [](unsigned char byte) { return byte > 127; }, '?');
   return shown;
 }
 
 }  // namespace
 
 bool is_utf8(std::string_view text) {
-  return utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), nullptr, 0, UTF8PROC_STABLE) >= 0;
+  return utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                            std::ssize(text), nullptr, 0, UTF8PROC_STABLE) >= 0;
 }
 
 std::string_view without_margins(std::string_view text) {

@@ -94,21 +94,26 @@ void for_each_word(std::string_view list, const std::invocable<std::string_view>
 std::optional<Atom> plain_atom(std::string_view spelling) {
   static const auto table = [] {
     std::unordered_map<std::string_view, const Spellings*> all;
-    for (const Spellings& row : symbols) for_each_word(row.all, [&](std::string_view one) { all[one] = &row; });
+    for (const Spellings& row : symbols)
+      for_each_word(row.all, [&](std::string_view one) { all[one] = &row; });
     return all;
   }();
-  if (const std::string base = letter_spelled(spelling); !base.empty()) return Atom{.kind = Atom::Kind::letter, .word = base, .name = {base}};
+  if (const std::string base = letter_spelled(spelling); !base.empty())
+    return Atom{.kind = Atom::Kind::letter, .word = base, .name = {base}};
   const auto found = table.find(spelling);
   if (found == table.end()) return std::nullopt;
   const Spellings& row = *found->second;
-  const std::string own(!row.word.empty() ? row.word : spelling.substr(spelling.starts_with('\\') ? 1 : 0));
+  const std::string own(!row.word.empty() ? row.word
+                                          : spelling.substr(spelling.starts_with('\\') ? 1 : 0));
   return Atom{.kind = row.kind, .word = own, .name = {own}, .side = row.side};
 }
 
 Command command_named(std::string_view spelling) {
   static const auto table = [] {
-    std::unordered_map<std::string_view, Command> all{{"\\ ", {Role::nothing}}, {closes_environment, {Role::nothing}}};
-    for (const auto& row : commands) for_each_word(row.second, [&](std::string_view one) { all[one] = row.first; });
+    std::unordered_map<std::string_view, Command> all{{"\\ ", {Role::nothing}},
+                                                      {closes_environment, {Role::nothing}}};
+    for (const auto& row : commands)
+      for_each_word(row.second, [&](std::string_view one) { all[one] = row.first; });
     return all;
   }();
   const auto found = table.find(spelling);
@@ -118,7 +123,9 @@ Command command_named(std::string_view spelling) {
 int arguments_of(std::string_view command) { return command_named(command).arguments; }
 
 bool has_option(std::string_view command) {
-  return is_among(command, R"( \sqrt \smash \smashoperator \color \textcolor \cfrac \cite \underbracket \overbracket )");
+  return is_among(
+      command,
+      R"( \sqrt \smash \smashoperator \color \textcolor \cfrac \cite \underbracket \overbracket )");
 }
 
 bool is_known_command(std::string_view command) {
@@ -128,7 +135,9 @@ bool is_known_command(std::string_view command) {
 bool is_known_environment(std::string_view name) {
   if (name.ends_with('*')) name.remove_suffix(1);
   return is_among(name, display_environments) ||
-         is_among(name, " split aligned alignedat gathered multlined array subarray cases dcases matrix pmatrix bmatrix smallmatrix ");
+         is_among(name,
+                  " split aligned alignedat gathered multlined array subarray cases dcases matrix "
+                  "pmatrix bmatrix smallmatrix ");
 }
 
 }  // namespace lemmacheck::detail::latex

@@ -88,14 +88,18 @@ void give_body(const std::shared_ptr<const Script>& script, Step step, bool alon
   const auto is_read = [&](std::string_view place) {
     bool found = false;
     for_each_statement(step.statements, [&](const Statement& s) {
-      found |= script->is_of_paper || (s.body.empty() && s.text.data() <= place.data() && place.data() < s.text.data() + s.text.size());
+      found |= script->is_of_paper || (s.body.empty() && s.text.data() <= place.data() &&
+                                       place.data() < s.text.data() + s.text.size());
     });
     return found;
   };
-  if (!claim.about.statement.empty() || script->is_of_paper || std::ranges::any_of(script->formulas, is_read))
+  if (!claim.about.statement.empty() || script->is_of_paper ||
+      std::ranges::any_of(script->formulas, is_read))
     claim.reading = as_text(*script, step.statements);
   for (const std::string_view remark : script->unread_remarks) {
-    const std::string note = fmt::format("The side remark on line {} was not read, so it is no hypothesis.", script->line_of(remark));
+    const std::string note =
+        fmt::format("The side remark on line {} was not read, so it is no hypothesis.",
+                    script->line_of(remark));
     if (is_read(remark) && std::ranges::count(claim.notes, note) == 0) claim.notes.push_back(note);
   }
   if (claim.about.statement.empty() && !step.statements.empty()) {

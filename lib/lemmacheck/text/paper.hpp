@@ -14,10 +14,12 @@ bool is_paper(const std::filesystem::path& file);
 /// A claim for each link that the paper marks, in its order. One that cannot be read has a `fault`.
 /// It may include files from its own folder and from `folders`. Throws `InputError` if it cannot be
 /// opened, or marks nothing.
-std::vector<Claim> read_paper(const std::filesystem::path& file, const std::vector<std::string>& folders = {});
+std::vector<Claim> read_paper(const std::filesystem::path& file,
+                              const std::vector<std::string>& folders = {});
 
 /// Those that it includes or would include. None if it cannot be opened.
-std::vector<std::filesystem::path> files_of_paper(const std::filesystem::path& file, const std::vector<std::string>& folders = {});
+std::vector<std::filesystem::path> files_of_paper(const std::filesystem::path& file,
+                                                  const std::vector<std::string>& folders = {});
 
 /// A display that holds a relation, or a fault outside any.
 struct ScannedDisplay {
@@ -31,6 +33,7 @@ struct ScannedDisplay {
   std::vector<std::string> comments{};  ///< To paste above it.
 };
 
-std::vector<ScannedDisplay> scan_paper(const std::filesystem::path& file, const std::vector<std::string>& folders = {});
+std::vector<ScannedDisplay> scan_paper(const std::filesystem::path& file,
+                                       const std::vector<std::string>& folders = {});
 
 }  // namespace lemmacheck

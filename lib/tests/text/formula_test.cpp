@@ -32,7 +32,8 @@ draw X, Y ~ bernoulli(1/2)
 )";
 
 std::string tree_of(std::string_view expression) {
-  const auto script = detail::language::read_script(fmt::format("{}let z = {}\nclaim a > 0", declarations, expression), "test.claim");
+  const auto script = detail::language::read_script(
+      fmt::format("{}let z = {}\nclaim a > 0", declarations, expression), "test.claim");
   return as_text(*script, script->statements.end()[-2].value);
 }
 
@@ -51,13 +52,15 @@ void expect_refusals(Pairs pairs) {
     try {
       ADD_FAILURE() << formula << " was read as " << tree_of(fmt::format("${}$", formula));
     } catch (const InputError& error) {
-      EXPECT_THAT(error.what(), testing::AllOf(testing::StartsWith("test.claim:14:"), HasSubstr(cause)));
+      EXPECT_THAT(error.what(),
+                  testing::AllOf(testing::StartsWith("test.claim:14:"), HasSubstr(cause)));
     }
   }
 }
 
 TEST(Formula, EachSampleEqualsItsReading) {
-  const std::vector<Claim> steps = parse_claims(text_of(TEST_DATA "/papers/readings.claim"), "readings.claim");
+  const std::vector<Claim> steps =
+      parse_claims(text_of(TEST_DATA "/papers/readings.claim"), "readings.claim");
   ASSERT_EQ(steps.size(), 36);
   for (const Claim& step : steps) {
     EXPECT_LE(run_in_real(step).outcome, Outcome::tie) << step.id;
@@ -109,6 +112,7 @@ TEST(Formula, Ranges) {
                    {R"(\max_{i = 1, \dots, K} x_i + \max\{y_i : i \in [K]\})", "max(x[i] for i in 1..K) + max(y[i] for i in 1..K)"},
                    {R"(\max_{0 \le t \le 1} t (1 - t))", "max(t * (1 - t) for t in [0, 1])"},
                    {R"(\sum_{t \in [T], j \in [K]} g_{t,j})", "sum(g[t, j] for t in 1..T for j in 1..K)"},
+                   {R"(\sum_{t \le T, j \le K} g_{t,j})", "sum(g[t, j] for t in 1..T for j in 1..K)"},
                    {R"(|\{i : x_i > a\}| + 3\,2^n + 1\,000)", "sum(1 for i in 1..K if x[i] > a) + 3 * 2^n + 1000"},
                    {R"(\min_{u > 0} (u + a / u) + \arg\max_i x_i)", "min(u + a / u for u in (0, inf)) + argmax(x[i] for i in 1..K)"}});
 }
@@ -169,7 +173,8 @@ TEST(Formula, NothingIsDroppedInSilence) {
 /// Claim text for a number, a vector or a matrix.
 std::string random_expression(int axes, int depth, std::mt19937& random) {
   static const std::array<std::vector<std::string_view>, 3> leaves{
-      {{"a", "η", "η_0", "x_star", "â", "b_bold", "Reg", "2", "0.5", "12", "pi", "n", "x[j]", "g[1, j]"},
+      {{"a", "η", "η_0", "x_star", "â", "b_bold", "Reg", "2", "0.5", "12", "pi", "n", "x[j]",
+        "g[1, j]"},
        {"x", "p", "g[1]", "w[T]"},
        {"A", "B", "V[T]"}}};
   // clang-format off
@@ -186,7 +191,8 @@ std::string random_expression(int axes, int depth, std::mt19937& random) {
   const std::string_view form = choices[random() % choices.size()];
   std::string text;
   for (std::size_t i = 0; i < form.size(); ++i)
-    text += form[i] == '#' ? random_expression(form[++i] - '0', depth - 1, random) : std::string(1, form[i]);
+    text += form[i] == '#' ? random_expression(form[++i] - '0', depth - 1, random)
+                           : std::string(1, form[i]);
   return text;
 }
 
@@ -199,8 +205,10 @@ std::string in_normal_form(const detail::language::Script& script, detail::langu
   if (name == "(-)") return parts[0].starts_with('-') ? parts[0].substr(1) : "-" + parts[0];
   const bool is_product = name == "*" || name == "/" || name == "@" || name == "dot";
   const bool is_negated = is_product && parts[0].starts_with('-');
-  if (parts.empty() || node.op == detail::language::Op::call) parts.push_back(parts.empty() ? as_text(script, id) : script.variables[node.variable].name);
-  return fmt::format("{}{}{}{}({})", is_negated ? "-" : "", static_cast<int>(node.op), name == "dot" ? "@" : name,
+  if (parts.empty() || node.op == detail::language::Op::call)
+    parts.push_back(parts.empty() ? as_text(script, id) : script.variables[node.variable].name);
+  return fmt::format("{}{}{}{}({})", is_negated ? "-" : "", static_cast<int>(node.op),
+                     name == "dot" ? "@" : name,
                      node.domain ? as_text(script, node.domain->operands.back()) : "",
                      fmt::format("{}", fmt::join(parts, ", ")).substr(is_negated ? 1 : 0));
 }
@@ -210,12 +218,17 @@ TEST(Formula, ARandomTreePrintedAsLatexReadsBackTheSame) {
   for (int i = 0; i < fuzz_cases(2000) && !HasFailure(); ++i) {
     const std::string text = random_expression(0, 1 + i % 4, random);
     if (text.find("abs(abs(") != text.npos) continue;  // It prints as the norm, which is equal.
-    const auto script = detail::language::read_script(fmt::format("{}claim {} < 0", declarations, text), "test.claim");
+    const auto script = detail::language::read_script(
+        fmt::format("{}claim {} < 0", declarations, text), "test.claim");
     const std::string gathered = as_latex(*script, {script->statements.back()}, true);
     try {
-      const auto again = detail::language::read_script(fmt::format("{}claim ${}$", declarations, gathered), "test.claim");
-      EXPECT_EQ(in_normal_form(*again, again->statements.back().value), in_normal_form(*script, script->statements.back().value))
-          << text << "\n" << gathered << "\n" << as_text(*again, again->statements.back().value);
+      const auto again = detail::language::read_script(
+          fmt::format("{}claim ${}$", declarations, gathered), "test.claim");
+      EXPECT_EQ(in_normal_form(*again, again->statements.back().value),
+                in_normal_form(*script, script->statements.back().value))
+          << text << "\n"
+          << gathered << "\n"
+          << as_text(*again, again->statements.back().value);
     } catch (const InputError& error) {
       ADD_FAILURE() << text << "\n" << gathered << "\n" << error.what();
     }

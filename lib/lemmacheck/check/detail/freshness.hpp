@@ -12,7 +12,8 @@ namespace lemmacheck::detail {
 std::string digest(std::string_view text);
 
 /// The steps of a user's claim file. Throws `InputError` if it cannot be read or parsed.
-std::vector<Claim> load_claim_file(const std::filesystem::path& path, const std::vector<std::string>& folders = {});
+std::vector<Claim> load_claim_file(const std::filesystem::path& path,
+                                   const std::vector<std::string>& folders = {});
 
 /// What the claim says of itself, with the digest of its basis and no findings.
 Result description_of(const Claim& claim);

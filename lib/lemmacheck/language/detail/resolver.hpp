@@ -120,8 +120,8 @@ class Resolver final : latex::Declarations {
   std::filesystem::path folder_;
   VariableId scope_ = none;  ///< The last name in sight. Each knows the one before it.
   std::map<VariableId, const Syntax*> functions_;
-  std::map<VariableId, NodeId> arguments_;  ///< Of parameters that stand for them unevaluated.
-  std::set<VariableId> averaging_;          ///< The functions that take a mean.
+  std::map<VariableId, NodeId> arguments_;      ///< Of parameters that stand for them unevaluated.
+  std::set<VariableId> averaging_;              ///< The functions that take a mean.
   std::map<VariableId, DomainPointer> rounds_;  ///< The range of each loop's index.
   /// The index of the loop, for each sequence that has just one term for each of its rounds.
   std::map<VariableId, VariableId> by_round_;

@@ -35,7 +35,7 @@ enum class Form {
   number,
   name,
   quoted,
-  formula,     ///< In LaTeX.
+  formula,  ///< In LaTeX.
   parentheses,
   bars,        ///< | or ‖: value
   prefix,      ///< the function: value

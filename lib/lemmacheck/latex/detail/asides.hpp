@@ -8,7 +8,8 @@ namespace lemmacheck::detail::latex {
 
 /// A \text of just one of these is prose, and no name.
 inline constexpr std::string_view words_of_prose =
-    " and or if for when whenever provided assuming given otherwise else where with since because by so then hence thus therefore not implies iff whp ";
+    " and or if for when whenever provided assuming given otherwise else where with since because "
+    "by so then hence thus therefore not implies iff whp ";
 
 bool has_relation(Span atoms);
 /// At any depth.

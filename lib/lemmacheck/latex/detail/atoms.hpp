@@ -1,6 +1,7 @@
 #pragma once
 
-// A formula as what it prints: sizes, spacing and colours are gone, and each thing has one spelling.
+// A formula as what it prints: sizes, spacing and colours are gone, and each thing has one
+// spelling.
 
 #include <functional>
 #include <optional>
@@ -13,7 +14,8 @@ namespace lemmacheck::detail::latex {
 
 inline constexpr int deepest_formula = 80;
 inline constexpr std::string_view display_environments =
-    " equation displaymath align flalign alignat xalignat eqnarray IEEEeqnarray gather multline dmath ";
+    " equation displaymath align flalign alignat xalignat eqnarray IEEEeqnarray gather multline "
+    "dmath ";
 
 struct Atom;
 using Atoms = std::vector<Atom>;
@@ -30,17 +32,18 @@ struct Atom {
     connective,  ///< and, or, implies, impliedby or iff
     opening,
     closing,
-    bar,         ///< | or ‖, before it is paired. In `side`, whether it is known to open or close.
-    group,       ///< Its two brackets: what stands between them. Empty for a brace below or above.
-    script,      ///< ^ or _: its argument
-    layout,      ///< frac, sqrt or binom: the arguments; cases or matrix: the cells, with `side` in a row
-    prose,       ///< The words of a \text: its formulas and its words, in turn
-    word,        ///< One word of that.
-    gap,         ///< A wide space.
-    column,      ///< The environment.
-    row,         ///< The environment.
-    label,       ///< The label.
-    unknown      ///< The message; in `fix`, the advice.
+    bar,     ///< | or ‖, before it is paired. In `side`, whether it is known to open or close.
+    group,   ///< Its two brackets: what stands between them. Empty for a brace below or above.
+    script,  ///< ^ or _: its argument
+    layout,  ///< frac, sqrt or binom: the arguments; cases or matrix: the cells, with `side` in a
+             ///< row
+    prose,   ///< The words of a \text: its formulas and its words, in turn
+    word,    ///< One word of that.
+    gap,     ///< A wide space.
+    column,  ///< The environment.
+    row,     ///< The environment.
+    label,   ///< The label.
+    unknown  ///< The message; in `fix`, the advice.
   };
 
   Kind kind = Kind::sign;
@@ -84,22 +87,22 @@ bool is_known_environment(std::string_view name);
 /// What a command with arguments, or one that prints nothing, does.
 enum class Role {
   none,
-  nothing,      ///< It prints nothing that matters, and nor do its arguments.
-  wrapper,      ///< It prints its last argument.
-  sizing,       ///< Of the bracket after it. Its value is l or r, if that is known.
-  dimension,    ///< A space whose length follows without braces.
+  nothing,    ///< It prints nothing that matters, and nor do its arguments.
+  wrapper,    ///< It prints its last argument.
+  sizing,     ///< Of the bracket after it. Its value is l or r, if that is known.
+  dimension,  ///< A space whose length follows without braces.
   gap,
   layout,
   accent,
   font,
   font_switch,
   text,
-  interlude,    ///< Prose between two rows.
+  interlude,  ///< Prose between two rows.
   reference,
   label,
-  stack,        ///< One argument above or below the other. Its value is the script that says which.
+  stack,  ///< One argument above or below the other. Its value is the script that says which.
   brace,
-  lines         ///< The rows of a subscript.
+  lines  ///< The rows of a subscript.
 };
 
 struct Command {

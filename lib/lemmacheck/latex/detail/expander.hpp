@@ -20,9 +20,9 @@ struct Macro {
   std::vector<Tokens> delimiters{{}};
   std::optional<Tokens> first_by_default{};  ///< Makes the first argument optional.
   Tokens body{};
-  bool is_paired = false;   ///< A star or a size may come first.
-  bool is_pinned = false;   ///< A directive defined it, so the paper cannot.
-  bool is_alias = false;    ///< It is another name for a command that is no macro.
+  bool is_paired = false;    ///< A star or a size may come first.
+  bool is_pinned = false;    ///< A directive defined it, so the paper cannot.
+  bool is_alias = false;     ///< It is another name for a command that is no macro.
   std::string_view doubt{};  ///< Why its meaning is not certain.
 };
 
@@ -52,7 +52,9 @@ class Expander {
 
   void begin_environment() { groups_.push_back({.is_environment = true}); }
   void end_environment();
-  bool defines_environment(const std::string& name) const { return macros_.contains("\\end{" + name + "}"); }
+  bool defines_environment(const std::string& name) const {
+    return macros_.contains("\\end{" + name + "}");
+  }
   /// Pushes the start or the end of an environment, if the paper defines it.
   void expand_environment(const Token& command, const std::string& name);
 
@@ -64,7 +66,7 @@ class Expander {
 
   std::vector<std::string_view> hidden;  ///< The text that is certainly not typeset.
   bool in_preamble = false;
-  bool pins = false;         ///< Definitions are a directive's.
+  bool pins = false;  ///< Definitions are a directive's.
   bool in_formula = false;
 
  private:
@@ -113,7 +115,8 @@ class Expander {
   std::vector<File> files_;
   std::unordered_map<std::string_view, Meaning> macros_;
   std::vector<Group> groups_;
-  std::vector<int> conditionals_;  ///< For each that is open, its branch's number, or 0 if that is certain.
+  std::vector<int>
+      conditionals_;  ///< For each that is open, its branch's number, or 0 if that is certain.
   int branches_ = 0;
   bool is_after_test_ = false;
   std::deque<std::string> texts_;

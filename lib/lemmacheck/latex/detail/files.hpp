@@ -8,7 +8,8 @@ namespace lemmacheck::detail::latex {
 
 class Files {
  public:
-  Files(Paper& paper, const std::filesystem::path& file, std::span<const std::filesystem::path> folders);
+  Files(Paper& paper, const std::filesystem::path& file,
+        std::span<const std::filesystem::path> folders);
 
   /// False unless the command includes a file.
   bool obey(const Token& command);
@@ -20,8 +21,10 @@ class Files {
     std::filesystem::path base;  ///< Where the files that it names are looked for first.
   };
 
-  void open(const std::filesystem::path& file, const std::string& name, const std::filesystem::path& base);
-  void include(const Token& command, std::string_view written_name, std::string_view extension, const std::filesystem::path& base);
+  void open(const std::filesystem::path& file, const std::string& name,
+            const std::filesystem::path& base);
+  void include(const Token& command, std::string_view written_name, std::string_view extension,
+               const std::filesystem::path& base);
   std::string file_name(const Token& command);
   void use_packages(const Token& command);
 

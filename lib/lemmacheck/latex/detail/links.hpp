@@ -11,7 +11,7 @@ namespace lemmacheck::detail::latex {
 struct Phrase {
   std::string_view place{};  ///< Of a link, that of its sign.
   Atoms atoms{};
-  std::vector<Atoms> conditions{};  ///< What it is said to hold for.
+  std::vector<Atoms> conditions{};          ///< What it is said to hold for.
   std::vector<std::string_view> remarks{};  ///< Those beside it that have formulas in them.
   std::string label{};
   std::optional<std::size_t> sign{};  ///< The position of its sign's token.

@@ -17,7 +17,9 @@ struct Name {
   std::string subscript{};
 
   bool is_word() const { return base.size() > 1 && (base[0] & 0x80) == 0; }
-  bool is_bare() const { return accents.empty() && mark.empty() && primes == 0 && subscript.empty(); }
+  bool is_bare() const {
+    return accents.empty() && mark.empty() && primes == 0 && subscript.empty();
+  }
   bool operator==(const Name&) const = default;
 };
 

@@ -24,7 +24,8 @@ struct Formula {
 
 /// Takes the tokens up to the command or the character that `ends` the formula, or up to the end of
 /// the environment of that name.
-Formula take_formula(Expander& input, const Token& opening, std::string_view ends, Tokens* directives);
+Formula take_formula(Expander& input, const Token& opening, std::string_view ends,
+                     Tokens* directives);
 /// For the text between two dollars, with the macros of `input`.
 Formula formula_in(Expander& input, std::string_view text);
 /// Of text that starts with a dollar: the formula with its dollars, or nothing if it never ends.
@@ -56,8 +57,8 @@ struct Paper {
   std::string title{};
   std::vector<Directive> directives{};
   std::vector<Printed> formulas{};
-  std::vector<Unreadable> faults{};   ///< Each may hide something that was to be checked.
-  std::vector<Unreadable> absences{};  ///< Files that it includes, and that are not there.
+  std::vector<Unreadable> faults{};            ///< Each may hide something that was to be checked.
+  std::vector<Unreadable> absences{};          ///< Files that it includes, and that are not there.
   std::vector<std::filesystem::path> files{};  ///< All that it asks for.
   std::vector<int> outer_scopes{0};            ///< By environment.
 

@@ -23,7 +23,7 @@ struct Value {
   bool is_row = false;  ///< A transposed vector.
   bool is_condition = false;
   bool is_whole = false;
-  int missing = -1;  ///< Its position among the missing names, if it is one.
+  int missing = -1;        ///< Its position among the missing names, if it is one.
   int axes_if_vector = 1;  ///< Those of that name, should this value be a vector.
 
   std::string at(Tie least) const { return tie >= least ? text : "(" + text + ")"; }
@@ -44,12 +44,15 @@ struct Scripts {
 Scripts take_scripts(Span& rest);
 /// The letter, the word or the number that a subscript is, if it can be part of a name.
 std::optional<std::string> as_part_of_name(Span subscript);
+/// Before any big operator there, which may bind it anew.
+bool has_name(Span atoms, const Name& name);
 bool is_comma(const Atom& atom);
 bool is_bracket(const Atom& atom);
 
 class Reader {
  public:
-  Reader(Declarations& declarations, std::string_view place) : declarations_(declarations), place_(place) {}
+  Reader(Declarations& declarations, std::string_view place)
+      : declarations_(declarations), place_(place) {}
 
   Reading whole(const Phrase& phrase);
 
@@ -131,7 +134,8 @@ class Reader {
   Value lettered(Span& rest);
   Atom take_word(Span& rest);
   std::optional<Found> find(const Name& name, std::string_view place);
-  std::optional<Value> compound(const Name& name, Scripts& scripts, Span& rest, std::string_view place);
+  std::optional<Value> compound(const Name& name, Scripts& scripts, Span& rest,
+                                std::string_view place);
   Value declared(const Found& found, Scripts scripts, Span& rest, std::string_view place);
   Value indexed(const Found& found, Scripts scripts, Span& rest, std::string_view place);
   std::vector<Value> subscripts(const Scripts& scripts, int room);
@@ -143,11 +147,14 @@ class Reader {
   // read_operators.cpp
   static bool is_operator_word(const Name& name);
   bool starts_function(Span rest);
-  std::optional<Value> standard(const Name& name, Scripts& scripts, Span& rest, std::string_view place);
+  std::optional<Value> standard(const Name& name, Scripts& scripts, Span& rest,
+                                std::string_view place);
   Value applied(std::string function, Scripts scripts, Span& rest, std::string_view place);
   Value bare_operand(const std::string& function, Span& rest, std::string_view place);
-  Value extreme(const std::string& function, const Scripts& scripts, Span& rest, std::string_view place);
-  Value folded(const std::string& function, const Scripts& scripts, Span& rest, std::string_view place);
+  Value extreme(const std::string& function, const Scripts& scripts, Span& rest,
+                std::string_view place);
+  Value folded(const std::string& function, const Scripts& scripts, Span& rest,
+               std::string_view place);
   Value integral(const Scripts& scripts, Span& rest, std::string_view place);
   Value mean(const std::string& moment, Scripts scripts, Span& rest, std::string_view place);
   std::pair<Span, Span> split_at_given(Span marked);

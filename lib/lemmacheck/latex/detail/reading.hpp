@@ -13,9 +13,9 @@ struct Declared {
   int axes = 0;        ///< Of a value, or of each term of a sequence.
   int parameters = 0;  ///< Of a function.
   bool is_condition = false;
-  bool is_whole = false;  ///< Its entries are known to be integers.
+  bool is_whole = false;   ///< Its entries are known to be integers.
   bool is_random = false;  ///< It may depend on a draw.
-  bool is_round = false;  ///< The index of a loop that the formula is in.
+  bool is_round = false;   ///< The index of a loop that the formula is in.
   /// For each index that it takes, its range, as "1..K". Empty where that is not known.
   std::vector<std::string> ranges{};
 };

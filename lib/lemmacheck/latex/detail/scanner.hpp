@@ -27,8 +27,8 @@ struct Token {
   Kind kind = Kind::end;
   /// A command has its backslash. Of a directive, it is what follows `% lemmacheck: `.
   std::string_view word{};
-  std::string_view place{};  ///< For one from a macro's body, that of the call.
-  int depth = 0;             ///< Of the calls that made it.
+  std::string_view place{};   ///< For one from a macro's body, that of the call.
+  int depth = 0;              ///< Of the calls that made it.
   bool is_primitive = false;  ///< It has LaTeX's meaning, whatever has been defined since.
 
   bool is(std::string_view spelling) const { return kind <= Kind::character && word == spelling; }

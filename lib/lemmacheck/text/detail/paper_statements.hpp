@@ -39,7 +39,9 @@ class PaperStatements {
     bool continues = false;  ///< It is part of the statement above.
 
     std::size_t indent() const { return tokens.empty() ? 0 : tokens[0].indent.value_or("").size(); }
-    bool starts_with(std::string_view word) const { return !continues && !tokens.empty() && tokens[0].is(word); }
+    bool starts_with(std::string_view word) const {
+      return !continues && !tokens.empty() && tokens[0].is(word);
+    }
   };
 
   std::vector<Token> claim_for(const Target& target, const latex::Phrase* link) const;
