@@ -24,15 +24,15 @@ bool is_below(const fs::path& file, const fs::path& folder) {
 
 }  // namespace
 
-Files::Files(Paper& paper, const fs::path& file, std::span<const fs::path> folders)
+Files::Files(Paper& paper, const fs::path& file, std::span<const std::string> folders)
     : paper_(paper),
       input_(*paper.macros),
       folder_(fs::absolute(file).parent_path()),
       folders_(folders.begin(), folders.end()) {
   std::error_code absent;
-  for (const fs::path& folder : folders) {
+  for (const std::string& folder : folders) {
     if (!fs::is_directory(folder, absent))
-      throw InputError(fmt::format("--allow {}: there is no such folder", folder.string()));
+      throw InputError(fmt::format("--allow {}: there is no such folder", folder));
   }
   folders_.push_back(folder_);
   open(file, file.filename(), folder_);

@@ -347,6 +347,14 @@ std::vector<Phrase> links_of(const Formula& formula) {
   return links;
 }
 
+bool holds_a_relation(const Formula& formula, const std::vector<Phrase>& links) {
+  return std::ranges::any_of(links, [](const Phrase& link) { return link.sign.has_value(); }) ||
+         (!links.empty() && std::ranges::any_of(formula.tokens, [](const Token& token) {
+           const auto atom = plain_atom(token.word);
+           return atom && atom->kind == Atom::Kind::relation;
+         }));
+}
+
 Phrase phrase_of(const Formula& formula) {
   Phrase phrase{formula.place};
   try {

@@ -20,7 +20,8 @@ std::string without_star(const std::string& name) {
 
 class Walker {
  public:
-  Walker(const fs::path& file, std::span<const fs::path> folders) : files_(paper_, file, folders) {}
+  Walker(const fs::path& file, std::span<const std::string> folders)
+      : files_(paper_, file, folders) {}
 
   Paper read() && {
     while (input_.open_files() > 0) {
@@ -266,7 +267,7 @@ std::optional<std::string_view> after_check(std::string_view directive) {
              : std::nullopt;
 }
 
-Paper read_paper(const fs::path& file, std::span<const fs::path> folders) {
+Paper read_paper(const fs::path& file, std::span<const std::string> folders) {
   return Walker(file, folders).read();
 }
 

@@ -8,8 +8,7 @@ namespace lemmacheck::detail::latex {
 
 class Files {
  public:
-  Files(Paper& paper, const std::filesystem::path& file,
-        std::span<const std::filesystem::path> folders);
+  Files(Paper& paper, const std::filesystem::path& file, std::span<const std::string> folders);
 
   /// False unless the command includes a file.
   bool obey(const Token& command);

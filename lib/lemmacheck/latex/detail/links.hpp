@@ -21,6 +21,8 @@ struct Phrase {
 /// One for each relation sign or, where there are implications, for each of those. A formula that
 /// cannot be taken apart gives one with a fault.
 std::vector<Phrase> links_of(const Formula& formula);
+/// A formula that cannot be taken apart may hold one too.
+bool holds_a_relation(const Formula& formula, const std::vector<Phrase>& links);
 /// For a formula within a statement.
 Phrase phrase_of(const Formula& formula);
 

@@ -70,6 +70,6 @@ std::optional<std::string_view> after_check(std::string_view directive);
 
 /// Reads no file outside the paper's folder and `folders`. Throws `InputError` if the paper itself
 /// cannot be read.
-Paper read_paper(const std::filesystem::path& file, std::span<const std::filesystem::path> folders);
+Paper read_paper(const std::filesystem::path& file, std::span<const std::string> folders);
 
 }  // namespace lemmacheck::detail::latex

@@ -46,6 +46,8 @@ Scripts take_scripts(Span& rest);
 std::optional<std::string> as_part_of_name(Span subscript);
 /// Before any big operator there, which may bind it anew.
 bool has_name(Span atoms, const Name& name);
+/// E, P or Var, if the name is a usual way to write it.
+std::string moment_spelled(const Name& name, Span rest);
 bool is_comma(const Atom& atom);
 bool is_bracket(const Atom& atom);
 
@@ -156,13 +158,15 @@ class Reader {
   Value folded(const std::string& function, const Scripts& scripts, Span& rest,
                std::string_view place);
   Value integral(const Scripts& scripts, Span& rest, std::string_view place);
+  Value gradient(Scripts scripts, Span& rest, std::string_view place);
+
+  // read_chance.cpp
   Value mean(const std::string& moment, Scripts scripts, Span& rest, std::string_view place);
   std::pair<Span, Span> split_at_given(Span marked);
   bool is_the_past(Span atoms);
   bool goes_on_at_random(Span rest);
   Value count(const Atom& set, std::string_view place);
   std::optional<Value> indicator(Scripts& scripts, Span& rest);
-  Value gradient(Scripts scripts, Span& rest, std::string_view place);
 
   // read_ranges.cpp
   Range open_range(Span below, std::optional<Span> above, bool rebinds);
